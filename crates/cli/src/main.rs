@@ -1,29 +1,20 @@
 //! The `pegsol` command.
+//!
+//! Each module imports only from those before it: `exit`, `signals`, `terminal`, `args`, `views`, `commands`.
 
-mod answer;
+mod args;
 mod commands;
 mod exit;
-mod explain;
-mod figures;
-mod flags;
-mod input;
-mod output;
-mod picture;
-mod progress;
-mod report;
-mod setup;
 mod signals;
-mod source;
-mod table;
-mod text;
-mod units;
+mod terminal;
+mod views;
 
 use std::process::ExitCode;
 
 use anyhow::{Context, Result};
 use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand};
 
-use crate::{exit::Exit, flags::Limits};
+use crate::{args::flags::Limits, exit::Exit, terminal::output};
 
 /// An exhaustive peg solitaire analyzer: verdicts, proofs, exact counts and shortest solutions
 #[derive(Debug, Parser)]
@@ -78,7 +69,7 @@ fn run(Cli { command, limits }: Cli) -> Result<Exit> {
         Command::Schema(args) => commands::schema::run(args).map(done),
         Command::Status(args) => commands::status::run(args).map(done),
         Command::Boards(args) => commands::boards::run(args).map(done),
-        Command::Completions(args) => commands::completions::run(args).map(done),
+        Command::Completions(args) => commands::completions::run(args, self::command()).map(done),
     }
 }
 

@@ -5,7 +5,7 @@ use pegsol_analyzer::analysis::BoardInfo;
 use pegsol_core::Builtin;
 use serde::Serialize;
 
-use crate::{output::Format, table::Columns, text::counted};
+use crate::terminal::{output::Format, table::Columns, text::counted};
 
 /// List the built-in boards and puzzles
 #[derive(clap::Args, Debug)]

@@ -3,7 +3,7 @@
 use anyhow::Result;
 use clap_complete::Shell;
 
-use crate::output;
+use crate::terminal::output;
 
 /// Print a completion script for a shell
 #[derive(clap::Args, Debug)]
@@ -15,9 +15,9 @@ pub struct Args {
     shell: Shell,
 }
 
-pub fn run(args: Args) -> Result<()> {
+pub fn run(args: Args, mut command: clap::Command) -> Result<()> {
     let mut script = Vec::new();
-    clap_complete::generate(args.shell, &mut crate::command(), "pegsol", &mut script);
+    clap_complete::generate(args.shell, &mut command, "pegsol", &mut script);
     output::print(&String::from_utf8_lossy(&script))?;
     Ok(())
 }

@@ -6,15 +6,21 @@ use pegsol_core::Solution;
 use serde::Serialize;
 
 use crate::{
-    answer::{Answer, Stopped},
+    args::{
+        flags::{EngineFlag, Limits, NotationFlag},
+        setup::{GoalFlags, Head, Puzzle, StartFlags},
+    },
     exit::Exit,
-    explain,
-    flags::{EngineFlag, Limits, NotationFlag},
-    output::Format,
-    picture::{self, tinted},
-    setup::{GoalFlags, Head, Puzzle, StartFlags},
-    table::{Columns, paragraph},
-    text::{counted, stopped_by},
+    terminal::{
+        output::Format,
+        table::{Columns, paragraph},
+        text::{counted, stopped_by},
+    },
+    views::{
+        answer::{Answer, Stopped},
+        explain,
+        picture::{self, tinted},
+    },
 };
 
 /// Mark each legal jump as winning or losing, without giving the solution away

@@ -1,17 +1,13 @@
 //! `pegsol report`: analyses as HTML, Markdown, CSV or a picture.
 
-use std::{
-    fs::{self, File},
-    io::{self, Write},
-    path::{Path, PathBuf},
-};
+use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use pegsol_report::{Error, Format, Report};
 
 use crate::{
-    input::{self, label},
-    output,
-    report::{self, Format, Study},
+    args::input::{self, label},
+    terminal::output,
 };
 
 /// Turn saved analyses into a report, without recomputing
@@ -26,33 +22,60 @@ pub struct Args {
     analyses: Vec<PathBuf>,
     /// The kind of report [default: by the extension of --output, else html]
     #[arg(long)]
-    format: Option<Format>,
+    format: Option<FormatFlag>,
     /// Write to this file instead of standard output
     #[arg(long, short, value_name = "FILE")]
     output: Option<PathBuf>,
 }
 
+#[derive(Clone, Copy, Debug, clap::ValueEnum)]
+enum FormatFlag {
+    /// One interactive page that works offline
+    Html,
+    /// For a repository or a paper's appendix
+    #[value(alias = "md")]
+    Markdown,
+    /// A row for each pair of start and finish
+    Csv,
+    /// A picture of one board and its starts
+    Svg,
+}
+
+impl From<FormatFlag> for Format {
+    fn from(flag: FormatFlag) -> Self {
+        match flag {
+            FormatFlag::Html => Self::Html,
+            FormatFlag::Markdown => Self::Markdown,
+            FormatFlag::Csv => Self::Csv,
+            FormatFlag::Svg => Self::Svg,
+        }
+    }
+}
+
 pub fn run(args: Args) -> Result<()> {
     let output = args.output.as_deref().filter(|path| *path != "-" && *path != "/dev/stdout");
     let target = output.map(|path| checked_target(path, &args.analyses)).transpose()?;
-    let format = args.format.map_or_else(|| implied_format(output), Ok)?;
+    let format = args.format.map_or_else(|| implied_format(output), |flag| Ok(flag.into()))?;
 
     let analyses: Vec<_> = args.analyses.iter().map(|path| input::read_analysis(path)).collect::<Result<_>>()?;
-    let mut studies = Vec::new();
+    let mut report = Report::default();
     for (analysis, path) in analyses.iter().zip(&args.analyses) {
-        let study = Study::audited(analysis).map_err(|error| {
+        let warning = report.add(analysis).map_err(|error| {
             let advice = "`pegsol verify` lists its faults, and `pegsol analyze` computes it anew";
-            anyhow::anyhow!("cannot report {}: {error:#}; {advice}", label(path))
+            anyhow!("cannot report {}: {error}; {advice}", label(path))
         })?;
-        if let Some(doubt) = study.doubt() {
-            output::note(&format!("warning: {}: {doubt}", label(path)));
+        if let Some(warning) = warning {
+            output::note(&format!("warning: {}: {warning}", label(path)));
         }
-        studies.push(study);
     }
-    let text = report::render(studies, format)?;
-    match target {
-        Some(path) => write(&path, &text).with_context(|| format!("cannot write {}", label(&path))),
-        None => output::print(&text).map(drop),
+    let advised = |error| match error {
+        Error::OneAnalysisOnly(_) => anyhow!("{error}; name one, or use --format html"),
+        Error::Io(_) => anyhow!("cannot write {}: {error}", target.as_deref().map(label).unwrap_or_default()),
+        _ => error.into(),
+    };
+    match &target {
+        Some(path) => report.write(format, path).map_err(advised),
+        None => output::print(&report.render(format).map_err(advised)?).map(drop),
     }
 }
 
@@ -87,20 +110,4 @@ fn checked_target(output: &Path, inputs: &[PathBuf]) -> Result<PathBuf> {
         "--output {name} would overwrite an analysis; name another file, such as report.html"
     );
     Ok(target)
-}
-
-/// Replaces a file so that it is wholly old or wholly new. A pipe or a device is simply written to.
-pub fn write(path: &Path, text: &str) -> io::Result<()> {
-    let old = fs::metadata(path).ok();
-    if old.as_ref().is_some_and(|old| !old.is_file()) {
-        return fs::write(path, text);
-    }
-    let mut file = tempfile::Builder::new().make_in(folder_of(path), |path| File::create_new(path))?;
-    file.write_all(text.as_bytes())?;
-    if let Some(old) = old {
-        file.as_file().set_permissions(old.permissions())?;
-    }
-    file.as_file().sync_all()?;
-    file.persist(path)?;
-    Ok(())
 }

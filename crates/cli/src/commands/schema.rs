@@ -3,7 +3,7 @@
 use anyhow::Result;
 use pegsol_analyzer::Analysis;
 
-use crate::output;
+use crate::terminal::output;
 
 /// Print the JSON Schema of analysis.json
 #[derive(clap::Args, Debug)]

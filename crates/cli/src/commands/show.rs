@@ -3,10 +3,10 @@
 use anyhow::Result;
 
 use crate::{
+    args::setup::{Head, StartFlags},
     exit::Exit,
-    output::{self, Format, Pipe},
-    picture,
-    setup::{Head, StartFlags},
+    terminal::output::{self, Format, Pipe},
+    views::picture,
 };
 
 const FORMAT: &str = "pegsol-position";

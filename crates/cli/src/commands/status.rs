@@ -7,7 +7,7 @@ use bytesize::ByteSize;
 use clap::ValueHint;
 use pegsol_analyzer::{Status, analysis::Selection, status};
 
-use crate::{
+use crate::terminal::{
     output::Format,
     text::{counted, inert},
 };

@@ -4,7 +4,6 @@ mod table;
 
 use std::{
     path::{Path, PathBuf},
-    slice,
     time::Duration,
 };
 
@@ -14,15 +13,19 @@ use pegsol_analyzer::{Analysis, Job, Limit, Measures, Outcome, Request};
 use pegsol_core::Board;
 
 use crate::{
+    args::{
+        flags::{EngineFlag, Limits},
+        input,
+        source::{BoardFlags, Found},
+        units,
+    },
     exit::Exit,
-    flags::{EngineFlag, Limits},
-    input,
-    output::{self, Format},
-    picture, report,
-    source::{BoardFlags, Found},
-    table::paragraph,
-    text::stopped_by,
-    units,
+    terminal::{
+        output::{self, Format},
+        table::paragraph,
+        text::stopped_by,
+    },
+    views::picture,
 };
 
 const REPORT: &str = "report.html";
@@ -103,7 +106,7 @@ pub fn run(args: Args, limits: &Limits) -> Result<Exit> {
 
 fn write_report(folder: &Path, analysis: &Analysis) -> Result<()> {
     let path = folder.join(REPORT);
-    let written = report::html(slice::from_ref(analysis)).and_then(|html| Ok(super::report::write(&path, &html)?));
+    let written = pegsol_report::write_html(analysis, &path);
     written.with_context(|| format!("analysis.json is saved, but {} cannot be written", input::label(&path)))
 }
 

@@ -11,10 +11,14 @@ use pegsol_analyzer::{
 use pegsol_core::{Board, Hole, Position, Symmetry, draw};
 
 use crate::{
-    figures::{self, shown},
-    picture::tinted,
-    table::{Columns, LINE_WIDTH, paragraph, wrap},
-    text::{self, counted},
+    terminal::{
+        table::{Columns, LINE_WIDTH, paragraph, wrap},
+        text::{self, counted},
+    },
+    views::{
+        figures::{self, shown},
+        picture::tinted,
+    },
 };
 
 /// A start that stands for its mirror images.

@@ -12,10 +12,12 @@ use pegsol_analyzer::{Control, Measure, Measures, Problem, Solver};
 
 use self::outcome::Outcome;
 use crate::{
+    args::{
+        flags::{EngineFlag, Limits, NotationFlag},
+        setup::{GoalFlags, Puzzle, StartFlags},
+    },
     exit::Exit,
-    flags::{EngineFlag, Limits, NotationFlag},
-    output,
-    setup::{GoalFlags, Puzzle, StartFlags},
+    terminal::output,
 };
 
 /// Solve a position or a level pack, or prove it impossible
@@ -89,7 +91,7 @@ pub fn run(args: Args, limits: &Limits) -> Result<Exit> {
         Format::Json => output::json_line(&outcome)?,
         Format::Csv => {
             let layout = rows::Csv::new(&args);
-            layout.heading()? + &layout.row(&outcome)?
+            layout.heading() + &layout.row(&outcome)?
         }
     })?;
     Ok(outcome.exit())

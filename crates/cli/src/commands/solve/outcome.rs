@@ -8,9 +8,9 @@ use pegsol_core::Notation;
 use serde::Serialize;
 
 use crate::{
-    answer::{Answer, Stopped},
+    args::setup::{Head, Puzzle},
     exit::Exit,
-    setup::{Head, Puzzle},
+    views::answer::{Answer, Stopped},
 };
 
 pub const FORMAT: &str = "pegsol-solution";

@@ -13,14 +13,18 @@ use super::{
     page, rows,
 };
 use crate::{
+    args::{
+        flags::Work,
+        setup::Head,
+        source::{Entries, Entry},
+    },
     exit::Exit,
-    flags::Work,
-    output::{self, Pipe},
-    picture,
-    setup::Head,
     signals,
-    source::{Entries, Entry},
-    text::counted,
+    terminal::{
+        output::{self, Pipe},
+        text::counted,
+    },
+    views::picture,
 };
 
 /// How many levels are looked at to size the column of names.
@@ -114,11 +118,11 @@ impl Layout {
         }
     }
 
-    fn heading(&self) -> Result<String> {
+    fn heading(&self) -> String {
         match self {
-            Self::Table(table) => Ok(format!("\n{}", table.heading())),
+            Self::Table(table) => format!("\n{}", table.heading()),
             Self::Csv(csv) => csv.heading(),
-            Self::Steps | Self::Json => Ok(String::new()),
+            Self::Steps | Self::Json => String::new(),
         }
     }
 
@@ -161,7 +165,7 @@ impl Printer<'_> {
             text.extend(self.read_as.as_deref().map(picture::reading));
         }
         if self.tally.done == 0 {
-            text += &self.layout.heading()?;
+            text += &self.layout.heading();
         }
         text += &printed.text;
         self.tally.add(printed.verdict, printed.exit);

@@ -5,11 +5,15 @@ use pegsol_core::{Notation, Position, Solution};
 
 use super::outcome::{Game, Outcome};
 use crate::{
-    explain,
-    figures::{self, shown},
-    picture,
-    table::paragraph,
-    text::{self, counted, stopped_by},
+    terminal::{
+        table::paragraph,
+        text::{self, counted, stopped_by},
+    },
+    views::{
+        explain,
+        figures::{self, shown},
+        picture,
+    },
 };
 
 pub fn render(outcome: &Outcome, steps: bool) -> String {

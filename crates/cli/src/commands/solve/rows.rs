@@ -3,16 +3,18 @@
 use anyhow::Result;
 use console::truncate_str;
 use pegsol_analyzer::{Count, Measure, analysis::Measured};
+use pegsol_report::text::csv_line;
 use serde::Serialize;
 use serde_json::Value;
 
 use super::{Args, outcome::Outcome};
 use crate::{
-    figures::shown,
-    picture::tinted,
-    setup::{GoalJson, Head},
-    table::Columns,
-    text::{self, counted, csv_text, inert},
+    args::setup::{GoalJson, Head},
+    terminal::{
+        table::Columns,
+        text::{self, counted, inert},
+    },
+    views::{figures::shown, picture::tinted},
 };
 
 /// A column that a measure brings.
@@ -122,21 +124,20 @@ impl Csv {
         Self(fields)
     }
 
-    pub fn heading(&self) -> Result<String> {
-        record(&self.0)
+    pub fn heading(&self) -> String {
+        csv_line(&self.0)
     }
 
     /// The row of an [`Outcome`], or of the [`Head`] of a bad level.
     pub fn row(&self, result: &impl Serialize) -> Result<String> {
         let json = serde_json::to_value(result)?;
-        record(self.0.iter().map(|&field| match field {
+        Ok(csv_line(self.0.iter().map(|&field| match field {
             "level" => json[field].as_u64().unwrap_or(1).to_string(),
             "grid" => cell(&json["board"][field]),
             "holes" => json["board"][field].as_array().map(|holes| holes.len().to_string()).unwrap_or_default(),
-            "name" | "error" => csv_text(&cell(&json[field])).into_owned(),
             "solution" => cell(&json[field]).replace('\n', "; "),
             _ => cell(&json[field]),
-        }))
+        })))
     }
 }
 
@@ -148,10 +149,4 @@ fn cell(value: &Value) -> String {
         Value::Object(fields) => fields.iter().map(|(name, value)| format!("{name}={}", cell(value))).collect(),
         other => other.to_string(),
     }
-}
-
-fn record(cells: impl IntoIterator<Item = impl AsRef<[u8]>>) -> Result<String> {
-    let mut writer = csv::WriterBuilder::new().buffer_capacity(512).from_writer(Vec::new());
-    writer.write_record(cells)?;
-    Ok(String::from_utf8(writer.into_inner()?)?)
 }

@@ -11,11 +11,14 @@ use pegsol_analyzer::{
 use serde::Serialize;
 
 use crate::{
+    args::input,
     exit::Exit,
-    explain, input,
-    output::Format,
-    table::paragraph,
-    text::{counted, inert},
+    terminal::{
+        output::Format,
+        table::paragraph,
+        text::{counted, inert},
+    },
+    views::explain,
 };
 
 /// How many faults the table lists. JSON has them all.

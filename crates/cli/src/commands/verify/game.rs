@@ -9,14 +9,17 @@ use serde::Serialize;
 
 use super::Args;
 use crate::{
-    answer::Stopped,
+    args::{
+        flags::Limits,
+        input,
+        setup::{Head, Puzzle},
+    },
     exit::Exit,
-    explain,
-    flags::Limits,
-    input, picture,
-    setup::{Head, Puzzle},
-    table::paragraph,
-    text::{counted, stopped_by},
+    terminal::{
+        table::paragraph,
+        text::{counted, stopped_by},
+    },
+    views::{answer::Stopped, explain, picture},
 };
 
 /// `jumps`, `moves` and `left` describe the game up to its first illegal jump.

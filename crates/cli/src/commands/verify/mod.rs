@@ -10,11 +10,13 @@ use clap::ValueHint;
 use pegsol_core::Builtin;
 
 use crate::{
+    args::{
+        flags::{EngineFlag, Limits, NotationFlag},
+        input,
+        setup::{GoalFlags, StartFlags},
+    },
     exit::Exit,
-    flags::{EngineFlag, Limits, NotationFlag},
-    input,
-    output::Format,
-    setup::{GoalFlags, StartFlags},
+    terminal::output::Format,
 };
 
 /// Check a list of moves, or recheck the solutions and proofs in an analysis

@@ -6,11 +6,11 @@
 use pegsol_core::{Hole, Position, Symmetry};
 use serde_json::{Map, Value, json};
 
-use super::{
+use super::maps::Layout;
+use crate::model::{
     colouring::Colourings,
     gauge::{Gauge, abbreviated, heat},
     levels::{pair_id, start_id},
-    picture::Layout,
     study::{Pair, Start, Study},
     table::{Cell, Kind},
     tables::fewest_pegs,

@@ -7,7 +7,7 @@ use clap::ValueEnum;
 use console::style;
 use serde::Serialize;
 
-use crate::text::inert;
+use super::text::inert;
 
 /// The forms that most results come in.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]

@@ -3,12 +3,13 @@
 use pegsol_analyzer::{Limit, Reason, analysis::VerdictKind};
 use pegsol_core::draw;
 
+use super::{answer::Answer, picture::tinted};
 use crate::{
-    answer::Answer,
-    picture::tinted,
-    setup::Puzzle,
-    table::paragraph,
-    text::{counted, stopped_by},
+    args::setup::Puzzle,
+    terminal::{
+        table::paragraph,
+        text::{counted, stopped_by},
+    },
 };
 
 /// A paragraph that opens with `word` in the colour of `verdict`.

@@ -1,9 +1,8 @@
 //! The report as GitHub-flavoured Markdown.
 
-use anyhow::Result;
 use askama::Template;
 
-use super::{
+use crate::model::{
     chapter::{Chapter, report_title},
     study::Study,
     table::Table,
@@ -22,12 +21,12 @@ struct Document<'a> {
     heading: &'static str,
 }
 
-pub fn render(studies: &[Study<'_>]) -> Result<String> {
+pub fn render(studies: &[Study<'_>]) -> String {
     let chapters: Vec<_> = studies.iter().map(|study| (Chapter::new(study), picture(study))).collect();
     let title = report_title(&chapters.iter().map(|chapter| &chapter.0).collect::<Vec<_>>());
     let comparison = (studies.len() > 1).then(|| tables::comparison(studies));
     let heading = if comparison.is_some() { "###" } else { "##" };
-    Ok(Document { title, comparison, chapters, heading }.render()?)
+    Document { title, comparison, chapters, heading }.to_string()
 }
 
 /// The names of the holes, each where it lies on the board.

@@ -11,7 +11,7 @@ use bytesize::ByteSize;
 use pegsol_analyzer::Analysis;
 use pegsol_core::read::MAX_INPUT_BYTES;
 
-use crate::{output, text::inert};
+use crate::terminal::{output, text::inert};
 
 /// An analysis of 128 holes with every level is far larger than any position.
 const MAX_ANALYSIS_BYTES: usize = 512 << 20;

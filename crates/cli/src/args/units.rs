@@ -40,17 +40,6 @@ pub fn parse_shard(text: &str) -> Result<(usize, usize), String> {
         .ok_or_else(|| format!("expected I/N with I from 1 to N, and N at most {MAX_SHARDS}, such as 1/3"))
 }
 
-/// A length of time to two units: `0.25s`, `42s`, `3m 05s`, `2d 04h`.
-pub fn duration(seconds: f64) -> String {
-    match seconds.round() as u64 {
-        0..10 => format!("{seconds:.2}s"),
-        whole @ 10..60 => format!("{whole}s"),
-        whole @ 60..3600 => format!("{}m {:02}s", whole / 60, whole % 60),
-        whole @ 3600..86_400 => format!("{}h {:02}m", whole / 3600, whole / 60 % 60),
-        whole => format!("{}d {:02}h", whole / 86_400, whole / 3600 % 24),
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -74,9 +63,5 @@ mod tests {
         for bad in ["-1s", "-1", "soon", "", "inf", "nan", "1e30", "99999999999999999999h", "1 month"] {
             assert!(parse_duration(bad).is_err(), "{bad}");
         }
-        assert_eq!(
-            [0.25, 42.0, 185.0, 7260.0, 187_200.0].map(duration),
-            ["0.25s", "42s", "3m 05s", "2h 01m", "2d 04h"]
-        );
     }
 }

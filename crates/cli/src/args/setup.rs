@@ -6,10 +6,8 @@ use pegsol_analyzer::analysis::BoardInfo;
 use pegsol_core::{Board, Goal, MAX_HOLES, Position};
 use serde::Serialize;
 
-use crate::{
-    source::{BoardFlags, Entry, Source},
-    text::counted,
-};
+use super::source::{BoardFlags, Entry, Source};
+use crate::terminal::text::counted;
 
 #[derive(Args, Debug)]
 pub struct StartFlags {

@@ -6,7 +6,7 @@ use askama::Template;
 use pegsol_analyzer::analysis::VerdictKind;
 use pegsol_core::{Board, Hole, Position};
 
-use super::{
+use crate::model::{
     gauge::heat,
     study::{Start, Study},
     tables::ending_in,

@@ -5,9 +5,11 @@ use pegsol_analyzer::analysis::VerdictKind;
 use pegsol_core::{Board, Position, draw};
 
 use crate::{
-    setup::{Puzzle, Setup},
-    table::paragraph,
-    text::{counted, inert},
+    args::setup::{Puzzle, Setup},
+    terminal::{
+        table::paragraph,
+        text::{counted, inert},
+    },
 };
 
 /// The board with `o` for a peg and `.` for an empty hole. `moved` stands out where there is colour.

@@ -1,24 +1,9 @@
 //! Words for people, and users' text made safe to show.
 
-use std::{borrow::Cow, fmt::Display};
+use std::fmt::Display;
 
 use pegsol_analyzer::Limit;
-
-/// `text` as one line that a terminal will only display: control characters, and the marks that
-/// reorder text, are spelled out as escapes.
-pub fn inert(text: &str) -> Cow<'_, str> {
-    let acts = |c: char| c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-    if !text.contains(acts) {
-        return text.into();
-    }
-    text.chars().map(|c| if acts(c) { c.escape_default().to_string() } else { c.to_string() }).collect()
-}
-
-/// `text` as a CSV cell that a spreadsheet will not run as a formula. Quoting is the CSV writer's job.
-pub fn csv_text(text: &str) -> Cow<'_, str> {
-    let text = inert(text);
-    if text.trim_start().starts_with(['=', '+', '-', '@']) { format!("'{text}").into() } else { text }
-}
+pub use pegsol_report::text::inert;
 
 /// `1 peg`, `2 pegs`.
 pub fn counted(count: impl Display, noun: &str) -> String {
@@ -32,6 +17,17 @@ pub fn odds(chance: f64) -> String {
         0.0 | 1.0 => chance.to_string(),
         0.001.. => format!("{chance:.*}", (3.0 - chance.log10().floor()) as usize),
         _ => format!("{chance:.3e}"),
+    }
+}
+
+/// A length of time to two units: `0.25s`, `42s`, `3m 05s`, `2d 04h`.
+pub fn duration(seconds: f64) -> String {
+    match seconds.round() as u64 {
+        0..10 => format!("{seconds:.2}s"),
+        whole @ 10..60 => format!("{whole}s"),
+        whole @ 60..3600 => format!("{}m {:02}s", whole / 60, whole % 60),
+        whole @ 3600..86_400 => format!("{}h {:02}m", whole / 3600, whole / 60 % 60),
+        whole => format!("{}d {:02}h", whole / 86_400, whole / 3600 % 24),
     }
 }
 
@@ -49,13 +45,11 @@ mod tests {
     use super::*;
 
     #[test]
-    fn control_characters_are_spelled_out() {
-        assert_eq!(inert("a\x1b[2J\n\u{202e}é"), r"a\u{1b}[2J\n\u{202e}é");
-    }
-
-    #[test]
-    fn formulas_become_text() {
-        assert_eq!(["=1+1", " @x", "\t=1", "a=b"].map(csv_text), ["'=1+1", "' @x", r"\t=1", "a=b"]);
+    fn durations_keep_two_units() {
+        assert_eq!(
+            [0.25, 42.0, 185.0, 7260.0, 187_200.0].map(duration),
+            ["0.25s", "42s", "3m 05s", "2h 01m", "2d 04h"]
+        );
     }
 
     #[test]

@@ -2,7 +2,6 @@
 
 use std::{cmp::Reverse, collections::HashMap, hash::Hash, ops::Range};
 
-use anyhow::{Context, Result, bail, ensure};
 use pegsol_analyzer::{
     Analysis,
     analysis::{self, Finish, ReasonKind, VerdictKind},
@@ -12,22 +11,23 @@ use pegsol_core::{Board, Builtin, Goal, Hole, Pagoda, Position, Solution, Symmet
 use rayon::prelude::*;
 
 use super::words::{counted, printable};
+use crate::error::Error;
 
 /// An analysis that is safe to show.
 pub struct Study<'a> {
-    pub(super) analysis: &'a Analysis,
-    pub(super) board: Board,
+    pub analysis: &'a Analysis,
+    pub board: Board,
     /// The built-in board with this name and these holes, on whatever grid.
-    pub(super) builtin: Option<Builtin>,
+    pub builtin: Option<Builtin>,
     /// The board's name: printable, and unlike any other in the report.
-    pub(super) name: String,
-    pub(super) starts: Vec<Start<'a>>,
-    pub(super) pairs: Vec<Pair<'a>>,
+    pub name: String,
+    pub starts: Vec<Start<'a>>,
+    pub pairs: Vec<Pair<'a>>,
     /// Where the analysis disagrees with itself, as `pegsol verify` says it.
     faults: Vec<String>,
 }
 
-pub(super) struct Start<'a> {
+pub struct Start<'a> {
     pub data: &'a analysis::Start,
     pub vacant: Position,
     /// Where its pairs are in [`Study::pairs`].
@@ -35,7 +35,7 @@ pub(super) struct Start<'a> {
     pub orbit: Orbit,
 }
 
-pub(super) struct Pair<'a> {
+pub struct Pair<'a> {
     pub data: &'a Finish,
     /// An index into [`Study::starts`].
     pub start: usize,
@@ -47,7 +47,7 @@ pub(super) struct Pair<'a> {
 
 /// Where a start or pair stands among its images under the board's symmetries.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Orbit {
+pub struct Orbit {
     /// The index of the image that stands for them all.
     pub leader: usize,
     /// On the leader, how many images the analysis lists, itself included. On the others, 0.
@@ -56,17 +56,17 @@ pub(super) struct Orbit {
 
 impl<'a> Study<'a> {
     /// For an analysis that was just computed. Only distinct pairs get their evidence, which is all that a page shows.
-    pub(super) fn fresh(analysis: &'a Analysis) -> Result<Self> {
+    pub fn fresh(analysis: &'a Analysis) -> Result<Self, Error> {
         Self::new(analysis, |pair| pair.orbit.size > 0)
     }
 
     /// For an analysis from a file. Fails if any solution or proof does not hold.
-    pub fn audited(analysis: &'a Analysis) -> Result<Self> {
+    pub fn audited(analysis: &'a Analysis) -> Result<Self, Error> {
         let (study, audit) = rayon::join(|| Self::new(analysis, |_| true), || audit(analysis));
         Ok(Self { faults: audit.faults, ..study? })
     }
 
-    fn new(analysis: &'a Analysis, is_shown: fn(&Pair<'_>) -> bool) -> Result<Self> {
+    fn new(analysis: &'a Analysis, is_shown: fn(&Pair<'_>) -> bool) -> Result<Self, Error> {
         let board = analysis.board.to_board()?;
         let builtin = Builtin::named(board.name()).ok().filter(|known| known.board.with_grid(board.grid()) == board);
         let (mut starts, mut pairs, orbit) = (Vec::new(), Vec::new(), Orbit::default());
@@ -77,8 +77,10 @@ impl<'a> Study<'a> {
             }
             starts.push(Start { data, vacant, pairs: first..pairs.len(), orbit });
         }
-        ensure!(!pairs.is_empty(), "it lists no start and finish");
-        let name = Some(printable(board.name())).filter(|name| !name.is_empty()).unwrap_or_else(|| "unnamed".into());
+        if pairs.is_empty() {
+            return Err(Error::Empty);
+        }
+        let name = printable_name(&board);
         let mut study = Self { analysis, board, builtin, name, starts, pairs, faults: Vec::new() };
         study.group();
 
@@ -88,7 +90,7 @@ impl<'a> Study<'a> {
                 pair.check(board, board.complement(starts[pair.start].vacant)).err().map(|error| (index, error))
             });
         match failure {
-            Some((index, error)) => Err(error.context(study.pair_name(&study.pairs[index]))),
+            Some((index, fault)) => Err(Error::FalseEvidence { subject: study.pair_name(&study.pairs[index]), fault }),
             None => Ok(study),
         }
     }
@@ -119,44 +121,44 @@ impl<'a> Study<'a> {
         self.pairs.iter_mut().zip(pairs).for_each(|(pair, orbit)| pair.orbit = orbit);
     }
 
-    pub(super) fn pairs_of(&self, start: &Start<'_>) -> &[Pair<'a>] {
+    pub fn pairs_of(&self, start: &Start<'_>) -> &[Pair<'a>] {
         &self.pairs[start.pairs.clone()]
     }
 
     /// The finishing holes of `start` that have this verdict.
-    pub(super) fn finishes(&self, start: &Start<'_>, verdict: VerdictKind) -> Position {
+    pub fn finishes(&self, start: &Start<'_>, verdict: VerdictKind) -> Position {
         self.pairs_of(start).iter().filter(|pair| pair.data.verdict == verdict).map(|pair| pair.hole).collect()
     }
 
     /// Every hole that is a finish of some start.
-    pub(super) fn finishing_holes(&self) -> Position {
+    pub fn finishing_holes(&self) -> Position {
         self.pairs.iter().map(|pair| pair.hole).collect()
     }
 
-    pub(super) fn distinct_starts(&self) -> impl Iterator<Item = &Start<'a>> + Clone {
+    pub fn distinct_starts(&self) -> impl Iterator<Item = &Start<'a>> + Clone {
         self.starts.iter().filter(|start| start.orbit.size > 0)
     }
 
-    pub(super) fn distinct_pairs(&self) -> impl Iterator<Item = &Pair<'a>> + Clone {
+    pub fn distinct_pairs(&self) -> impl Iterator<Item = &Pair<'a>> + Clone {
         self.pairs.iter().filter(|pair| pair.orbit.size > 0)
     }
 
-    pub(super) fn distinct_solvable(&self) -> impl Iterator<Item = &Pair<'a>> + Clone {
+    pub fn distinct_solvable(&self) -> impl Iterator<Item = &Pair<'a>> + Clone {
         self.distinct_pairs().filter(|pair| pair.is_solvable())
     }
 
     /// How many pairs have this verdict.
-    pub(super) fn count(&self, verdict: VerdictKind) -> usize {
+    pub fn count(&self, verdict: VerdictKind) -> usize {
         self.pairs.iter().filter(|pair| pair.data.verdict == verdict).count()
     }
 
     /// How many starts have a solvable finish.
-    pub(super) fn solvable_starts(&self) -> usize {
+    pub fn solvable_starts(&self) -> usize {
         self.starts.iter().filter(|start| self.pairs_of(start).iter().any(Pair::is_solvable)).count()
     }
 
     /// The pair to show first: the board's usual game if it is solvable and as well measured as any.
-    pub(super) fn featured(&self) -> &Pair<'a> {
+    pub fn featured(&self) -> &Pair<'a> {
         let usual = self.builtin.as_ref().filter(|builtin| !builtin.is_puzzle).and_then(|builtin| builtin.start);
         let usual = usual.map(|pegs| self.board.complement(pegs)).or(self.board.centre().map(Position::from));
         let interest = |pair: &&Pair<'_>| {
@@ -168,39 +170,40 @@ impl<'a> Study<'a> {
     }
 
     /// Such as `d4`, or `c1+e1` for several vacancies.
-    pub(super) fn start_name(&self, start: &Start<'_>) -> String {
+    pub fn start_name(&self, start: &Start<'_>) -> String {
         self.board.hole_names(start.vacant).join("+")
     }
 
     /// Such as `d4 → d1`.
-    pub(super) fn pair_name(&self, pair: &Pair<'_>) -> String {
+    pub fn pair_name(&self, pair: &Pair<'_>) -> String {
         format!("{} → {}", self.start_name(&self.starts[pair.start]), self.board.hole_name(pair.hole))
     }
 }
 
 impl Pair<'_> {
     /// Checks the solution or proof for a start of `pegs`, and keeps it.
-    fn check(&mut self, board: &Board, pegs: Position) -> Result<()> {
+    fn check(&mut self, board: &Board, pegs: Position) -> Result<(), String> {
         let Self { data, hole, .. } = *self;
         match (data.verdict, data.reason) {
             (VerdictKind::Solvable, _) => {
-                let text = data.solution.as_deref().context("it is called solvable but has no solution")?;
-                let solution = Solution::from_standard(board, text).context("its solution is not a list of jumps")?;
-                let left = replay(board, pegs, solution.ends()).context("its solution cannot be played")?;
-                ensure!(left == hole.into(), "its solution does not leave one peg in that hole");
+                let text = data.solution.as_deref().ok_or("it is called solvable but has no solution")?;
+                let solution = Solution::from_standard(board, text).ok_or("its solution is not a list of jumps")?;
+                let left = replay(board, pegs, solution.ends())
+                    .map_err(|error| format!("its solution cannot be played: {error}"))?;
+                ensure(left == hole.into(), "its solution does not leave one peg in that hole")?;
                 self.solution = Some(solution);
             }
             (VerdictKind::Impossible, Some(ReasonKind::Class)) => {
                 let class = |position| board.classes().of(position);
-                ensure!(class(pegs) != class(hole.into()), "it passes the class test that is said to refute it");
+                ensure(class(pegs) != class(hole.into()), "it passes the class test that is said to refute it")?;
             }
             (VerdictKind::Impossible, Some(ReasonKind::Pagoda)) => {
                 let weight = |hole| data.pagoda.as_ref()?.get(&board.hole_name(hole)).copied();
                 let pagoda = Pagoda::new(board, board.holes().map(|hole| weight(hole).unwrap_or(0)).collect());
                 self.pagoda = pagoda.filter(|pagoda| pagoda.refutes(pegs, Goal::Pattern(hole.into())));
-                ensure!(self.pagoda.is_some(), "its pagoda does not prove it impossible");
+                ensure(self.pagoda.is_some(), "its pagoda does not prove it impossible")?;
             }
-            (VerdictKind::Impossible, None) => bail!("it is called impossible but has no reason"),
+            (VerdictKind::Impossible, None) => return Err("it is called impossible but has no reason".to_owned()),
             _ => {}
         }
         Ok(())
@@ -231,12 +234,16 @@ impl Pair<'_> {
     }
 }
 
+fn ensure(holds: bool, fault: &str) -> Result<(), String> {
+    if holds { Ok(()) } else { Err(fault.to_owned()) }
+}
+
 fn count_true(facts: &[bool]) -> usize {
     facts.iter().filter(|&&fact| fact).count()
 }
 
 /// The same value for all images of `sets`, and for nothing else.
-pub(super) fn least_image<const N: usize>(symmetries: &[Symmetry], sets: [Position; N]) -> [Position; N] {
+pub fn least_image<const N: usize>(symmetries: &[Symmetry], sets: [Position; N]) -> [Position; N] {
     symmetries.iter().map(|symmetry| sets.map(|set| symmetry.position(set))).fold(sets, Ord::min)
 }
 
@@ -258,17 +265,21 @@ fn orbits<K: Hash + Eq>(items: impl Iterator<Item = (K, usize)>) -> Vec<Orbit> {
     items.iter().enumerate().map(orbit).collect()
 }
 
+fn printable_name(board: &Board) -> String {
+    Some(printable(board.name())).filter(|name| !name.is_empty()).unwrap_or_else(|| "unnamed".into())
+}
+
 /// Gives boards of one name different names: by grid where that helps, then by number.
-pub(super) fn name_apart(studies: &mut [Study<'_>]) {
-    let boards: Vec<_> = studies.iter().map(|study| (study.name.clone(), study.board.grid())).collect();
+pub fn name_apart(studies: &mut [Study<'_>]) {
+    let boards: Vec<_> = studies.iter().map(|study| (printable_name(&study.board), study.board.grid())).collect();
     let mut taken = Vec::new();
     for study in studies {
-        let grid = study.board.grid();
+        let (name, grid) = (printable_name(&study.board), study.board.grid());
         let expected = match &study.builtin {
             Some(builtin) => builtin.board.grid() == grid,
-            None => boards.iter().all(|other| other.0 != study.name || other.1 == grid),
+            None => boards.iter().all(|other| other.0 != name || other.1 == grid),
         };
-        let base = if expected { study.name.clone() } else { format!("{} ({grid})", study.name) };
+        let base = if expected { name } else { format!("{name} ({grid})") };
         let numbered = (2..).map(|number| format!("{base} ({number})"));
         study.name = [base.clone()].into_iter().chain(numbered).find(|name| !taken.contains(name)).unwrap_or_default();
         taken.push(study.name.clone());

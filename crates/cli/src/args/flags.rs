@@ -7,7 +7,8 @@ use clap::{Args, ValueEnum};
 use pegsol_analyzer::{Control, Engine};
 use pegsol_core::Notation;
 
-use crate::{progress::Progress, signals, units};
+use super::units;
+use crate::{signals, terminal::progress::Progress};
 
 /// How any work may run. Every command accepts these, so a script can always pass them.
 #[derive(Args, Debug)]

@@ -3,7 +3,7 @@
 use console::style;
 use pegsol_analyzer::analysis::{Level, Measured};
 
-use crate::table::Columns;
+use crate::terminal::table::Columns;
 
 /// A measure as text, or `None` if it was not asked for.
 pub fn shown<T>(measure: &Measured<T>, write: impl FnOnce(&T) -> String) -> Option<String> {

@@ -15,12 +15,11 @@ use std::{
 use indicatif::{HumanCount, MultiProgress, ProgressBar, ProgressDrawTarget, ProgressStyle};
 use pegsol_analyzer::Event;
 
-use crate::{
+use super::{
     output::{self, Pipe},
-    signals,
-    text::inert,
-    units,
+    text::{duration, inert},
 };
+use crate::signals;
 
 const FIRST_FRAME: Duration = Duration::from_millis(500);
 const FRAME: Duration = Duration::from_millis(125);
@@ -111,7 +110,7 @@ fn watch(state: &Mutex<State>, ended: &mpsc::Receiver<()>) {
             let left = |step: &Meter| step.left_after(step.first.0.elapsed().as_secs_f64());
             whole.at_least = step.as_ref().and_then(left).unwrap_or(0.0);
         }
-        let elapsed = format!("running for {}", units::duration(began.elapsed().as_secs_f64()));
+        let elapsed = format!("running for {}", duration(began.elapsed().as_secs_f64()));
         if terminal {
             let status = if signals::stopping() { "stopping; Ctrl-C again quits without saving" } else { &elapsed };
             bars.get_or_insert_with(Bars::new).draw([whole, step], status);
@@ -175,7 +174,7 @@ impl Meter {
             };
         }
         if let Some(left) = self.left_after(seconds) {
-            figures += &format!(", {} left", units::duration(left.max(self.at_least)));
+            figures += &format!(", {} left", duration(left.max(self.at_least)));
         }
         figures
     }

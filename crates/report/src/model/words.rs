@@ -5,7 +5,7 @@ use pegsol_analyzer::{
     analysis::{ReasonKind, VerdictKind},
 };
 
-use crate::text;
+use crate::text::inert;
 
 /// The release that writes the report.
 pub const VERSION: &str = env!("CARGO_PKG_VERSION");
@@ -61,7 +61,7 @@ pub const TERMS: &[(&str, &str)] = &[
 
 /// A user's text on one line, with nothing in it that acts on a terminal or that XML forbids.
 pub fn printable(text: &str) -> String {
-    text::inert(text).replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}").trim().to_owned()
+    inert(text).replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}").trim().to_owned()
 }
 
 /// Such as `1,089`.
@@ -76,7 +76,7 @@ pub fn counted(number: usize, noun: &str) -> String {
 
 /// The same for a count of any size.
 pub fn counted_exactly(count: &Count, noun: &str) -> String {
-    text::counted(count.grouped(), noun)
+    format!("{} {noun}{}", count.grouped(), if *count == Count::from(1) { "" } else { "s" })
 }
 
 /// Such as `a, b and c`.

@@ -1,13 +1,15 @@
 //! A picture that stands alone: the board's starts, and where each distinct one can finish.
 
-use anyhow::{Result, bail};
 use askama::Template;
 
-use super::{
-    chapter, findings,
-    picture::{Layout, Map, Miniature},
-    reproduce::{self, Recipe},
-    study::Study,
+use super::maps::{Layout, Map, Miniature};
+use crate::{
+    error::Error,
+    model::{
+        chapter, findings,
+        reproduce::{self, Recipe},
+        study::Study,
+    },
 };
 
 const STYLE: &str = include_str!("../../templates/css/board.css");
@@ -37,10 +39,8 @@ struct Poster {
     bottom: i32,
 }
 
-pub fn render(studies: &[Study<'_>]) -> Result<String> {
-    let [study] = studies else {
-        bail!("an SVG picture shows one analysis, and {} were given; name one, or use --format html", studies.len())
-    };
+pub fn render(studies: &[Study<'_>]) -> Result<String, Error> {
+    let [study] = studies else { return Err(Error::OneAnalysisOnly(studies.len())) };
     let layout = Layout::of(&study.board);
     let height_at = |width: i32| (width * layout.height / layout.width).min(2 * width);
     let miniatures = Miniature::all(study);
@@ -63,5 +63,5 @@ pub fn render(studies: &[Study<'_>]) -> Result<String> {
         cell_width,
         cell_height,
     };
-    Ok(poster.render()?)
+    Ok(poster.to_string())
 }

@@ -9,7 +9,7 @@ use pegsol_core::{
     read::{self, Legend, Options},
 };
 
-use crate::input;
+use super::input;
 
 #[derive(Args, Debug)]
 pub struct BoardFlags {

@@ -1,13 +1,14 @@
 //! The report as one page, with its styles, scripts and pictures inside it.
 
-use anyhow::Result;
 use askama::Template;
 
 use super::{
-    chapter::{Chapter, report_title},
+    chart::Chart,
     explorer,
-    levels::Chart,
-    picture::{Layout, Map, Miniature, PITCH},
+    maps::{Layout, Map, Miniature, PITCH},
+};
+use crate::model::{
+    chapter::{Chapter, report_title},
     study::Study,
     table::Table,
     tables,
@@ -84,10 +85,10 @@ impl<'a> Section<'a> {
     }
 }
 
-pub fn render(studies: &[Study<'_>]) -> Result<String> {
+pub fn render(studies: &[Study<'_>]) -> String {
     let sections: Vec<_> = studies.iter().map(Section::new).collect();
     let title = report_title(&sections.iter().map(|section| &section.text).collect::<Vec<_>>());
     let comparison = (studies.len() > 1).then(|| tables::comparison(studies));
     let heading = if comparison.is_some() { "h3" } else { "h2" };
-    Ok(Page { title, comparison, sections, heading }.render()?)
+    Page { title, comparison, sections, heading }.to_string()
 }

@@ -1,0 +1,7 @@
+//! From flags and the files that they name to checked boards, positions and limits.
+
+pub mod flags;
+pub mod input;
+pub mod setup;
+pub mod source;
+pub mod units;

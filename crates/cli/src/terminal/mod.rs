@@ -1,0 +1,6 @@
+//! Writing to the terminal: results, messages, columns and progress.
+
+pub mod output;
+pub mod progress;
+pub mod table;
+pub mod text;

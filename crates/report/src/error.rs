@@ -1,0 +1,32 @@
+//! Why there is no report.
+
+use std::io;
+
+use pegsol_core::BoardError;
+
+/// Why a report cannot be made or written.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// The analysis names a board or a hole that does not exist.
+    #[error(transparent)]
+    Board(#[from] BoardError),
+    /// There is nothing to report.
+    #[error("it lists no start and finish")]
+    Empty,
+    /// A solution or a proof does not hold.
+    #[error("{subject}: {fault}")]
+    #[non_exhaustive]
+    FalseEvidence {
+        /// Whose evidence it is, such as `d4 → d1`.
+        subject: String,
+        /// What is wrong with it.
+        fault: String,
+    },
+    /// The format cannot compare analyses, and the report has this many.
+    #[error("an SVG picture shows one analysis, and {0} were given")]
+    OneAnalysisOnly(usize),
+    /// The file cannot be written.
+    #[error(transparent)]
+    Io(#[from] io::Error),
+}
