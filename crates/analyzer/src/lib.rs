@@ -1,37 +1,38 @@
-//! The engines of pegsol: verdicts by proof or solution, the census, and resumable jobs.
+//! The engines of pegsol: verdicts by proof or solution, exact counts, and resumable jobs.
 //!
-//! This crate prints nothing. It runs on the current rayon pool, and takes its limits, its stop
-//! flag and its progress sink from a [`Control`].
+//! A [`Job`] answers every start of a board against every finish:
+//!
+//! ```
+//! use pegsol_analyzer::{Control, Job, Measures, Request, pegsol_core::Board};
+//!
+//! let board = Board::named("triangle15")?;
+//! let request = Request::new(board.clone()).measures(Measures::all());
+//! let analysis = Job::new(request).run(&Control::default())?.analysis;
+//! assert_eq!(analysis.summary.distinct_solvable_pairs, 12);
+//!
+//! let apex = analysis.pair("a1", "a1").expect("every pair is listed");
+//! assert_eq!(apex.solutions.known().and_then(|count| count.to_u128()), Some(6816));
+//! assert_eq!(apex.game(&board).map(|game| game.moves().count()), Some(10));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! A [`Solver`] answers single positions. This crate prints nothing. It runs on the current rayon pool, and takes its
+//! limits, its stop flag and its progress sink from a [`Control`].
 
 pub mod analysis;
-mod audit;
-mod census;
-mod control;
-mod count;
-mod decide;
-mod error;
-mod fewest;
-mod flood;
-mod hint;
+mod engines;
 mod job;
-mod measure;
-mod pagoda;
-mod record;
-mod rules;
-mod scout;
-mod search;
-mod solve;
-mod taste;
-mod verdict;
+mod model;
+mod runtime;
+mod solver;
 
-pub use analysis::Analysis;
-pub use audit::{Audit, audit};
-pub use control::{Control, Engine, Event, Limit};
-pub use count::Count;
-pub use error::Error;
-pub use hint::{Hint, Lost};
-pub use job::{Estimate, Job, Outcome, Request, Status, status};
-pub use measure::{Measure, Measures};
-pub use search::signature;
-pub use solve::{Problem, Solved, Solver};
-pub use verdict::{Fewest, Reason, Verdict};
+pub use analysis::{
+    Analysis,
+    audit::{Audit, audit},
+};
+pub use engines::dfs::signature;
+pub use job::{Estimate, Job, Outcome, Status, status};
+pub use model::{Count, Fewest, Field, Kind, Limit, Measure, Measures, Reason, Request, Subject, Value, Verdict};
+pub use pegsol_core;
+pub use runtime::{Control, Engine, Error, Event};
+pub use solver::{Hint, Lost, Problem, Solved, Solver};

@@ -14,28 +14,10 @@
 //! ```
 
 mod board;
-mod builtin;
-mod class;
-mod draw;
-mod goal;
-mod grid;
-mod jump;
-mod pagoda;
-mod position;
+mod game;
+mod proof;
 pub mod read;
-mod replay;
-mod solution;
-mod symmetry;
 
-pub use board::{Board, BoardError, MAX_HOLES};
-pub use builtin::Builtin;
-pub use class::{Class, Classes};
-pub use draw::draw;
-pub use goal::Goal;
-pub use grid::Grid;
-pub use jump::Jump;
-pub use pagoda::Pagoda;
-pub use position::{Hole, Position};
-pub use replay::{Fault, IllegalJump, replay};
-pub use solution::{Notation, Solution};
-pub use symmetry::Symmetry;
+pub use board::{Board, BoardError, Builtin, Class, Classes, Grid, Symmetry, draw};
+pub use game::{Goal, Hole, Jump, MAX_HOLES, Position};
+pub use proof::{Fault, IllegalJump, Notation, Pagoda, Solution, replay};

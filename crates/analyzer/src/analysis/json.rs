@@ -1,21 +1,24 @@
 //! Reading and writing `analysis.json`.
 
 use pegsol_core::{Board, BoardError};
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::{Analysis, FORMAT, VERSION};
-use crate::job::Scope;
+use super::document::{Analysis, FORMAT};
+use crate::model::{Extensions, Scope};
+
+/// An empty list of starts, as it is written. No string can hold this, since it has a raw line break.
+const NO_STARTS: &str = "\n  \"starts\": []";
 
 /// Why some bytes are not an analysis.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum AnalysisError {
     /// They are not JSON, or JSON of another kind.
-    #[error("not a pegsol analysis: {0}; give the analysis.json that `pegsol analyze --out DIR` writes")]
+    #[error("not a pegsol analysis: {0}; give the analysis.json from a job's folder")]
     Foreign(String),
     /// A later release wrote them, in this version of the format.
-    #[error("the analysis has format version {0}, and this release reads up to {VERSION}; upgrade pegsol")]
+    #[error("the analysis has format version {0}, with content that this release does not know; upgrade pegsol")]
     Newer(u64),
     /// A field is missing, has the wrong type, or names a hole that the board lacks.
     #[error("the analysis is damaged: {0}; correct it, or run `pegsol analyze` again")]
@@ -30,6 +33,8 @@ struct Header {
     format: Value,
     #[serde(default)]
     version: Value,
+    #[serde(default)]
+    extensions: Extensions,
 }
 
 impl Analysis {
@@ -42,7 +47,7 @@ impl Analysis {
             return Err(AnalysisError::Foreign(format!("its \"format\" is not {FORMAT:?}")));
         }
         match header.version.as_u64() {
-            Some(version) if version > VERSION.into() => return Err(AnalysisError::Newer(version)),
+            Some(version) if !header.extensions.are_known(version) => return Err(AnalysisError::Newer(version)),
             Some(1..) => {}
             _ => return Err(AnalysisError::Damaged("its \"version\" is not a number from 1".to_owned())),
         }
@@ -56,9 +61,29 @@ impl Analysis {
 
     /// The analysis as JSON with a line for each finish, and no final newline.
     pub fn to_json(&self) -> String {
-        let mut text = String::new();
-        write(&serde_json::to_value(self).expect("an analysis has only string keys"), 0, &mut text);
-        text
+        // The starts are converted one at a time, since all at once they would take many times the text's memory.
+        let mut frame = String::new();
+        write(&to_value(self.without_starts()), 0, &mut frame);
+        let Some((head, tail)) = frame.split_once(NO_STARTS).filter(|_| !self.starts.is_empty()) else { return frame };
+        let mut text = format!("{head}\n  \"starts\": [");
+        for (index, start) in self.starts.iter().enumerate() {
+            text += if index == 0 { "\n    " } else { ",\n    " };
+            write(&to_value(start), 2, &mut text);
+        }
+        text + "\n  ]" + tail
+    }
+
+    fn without_starts(&self) -> Self {
+        Self {
+            format: self.format.clone(),
+            extensions: self.extensions.clone(),
+            board: self.board.clone(),
+            request: self.request.clone(),
+            summary: self.summary.clone(),
+            starts: Vec::new(),
+            run: self.run.clone(),
+            ..*self
+        }
     }
 
     /// Checks the hole names, and spells and orders them as the board does.
@@ -77,6 +102,10 @@ impl Analysis {
         }
         Ok(())
     }
+}
+
+fn to_value(part: impl Serialize) -> Value {
+    serde_json::to_value(part).expect("an analysis has only string keys")
 }
 
 /// A message that quotes a file, cut short and without control characters.

@@ -5,8 +5,8 @@ use std::fmt;
 use bytesize::ByteSize;
 use serde::Serialize;
 
-use super::{ledger::Ledger, plan::Plan};
-use crate::{Control, Engine, census};
+use super::{folder::Ledger, plan::Plan};
+use crate::{engines::census, runtime::Control, solver::counts_everything};
 
 /// How many times its estimated time a census may take.
 const TIME_MARGIN: f64 = 10.0;
@@ -44,7 +44,7 @@ impl Estimate {
         let facts = &ledger.facts;
         let open = || plan.tasks.iter().filter(|task| !task.is_done(facts));
         let certain: Vec<_> =
-            open().filter(|task| control.engine() == Engine::Census || task.lacks_measures(facts)).collect();
+            open().filter(|task| counts_everything(control.engine()) || task.lacks_measures(facts)).collect();
         let censuses = certain.len();
         let tasks = if censuses > 0 { certain } else { open().collect() };
         let needs: Vec<_> = tasks.iter().map(|task| census::estimate(&task.question(facts).0)).collect();
@@ -107,7 +107,11 @@ impl fmt::Display for Estimate {
         if self.worst_case {
             write!(f, "\nThat is if every verdict needs a census. Most need far less.")?;
         } else if !self.fits() {
-            write!(f, "\nThe largest census needs about {} of memory; raise --memory.", size(self.least_memory_bytes))?;
+            write!(
+                f,
+                "\nThe largest census needs about {} of memory; raise the memory limit.",
+                size(self.least_memory_bytes)
+            )?;
         }
         Ok(())
     }

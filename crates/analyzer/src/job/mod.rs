@@ -7,37 +7,34 @@
 mod estimate;
 mod facts;
 mod folder;
-mod ledger;
-mod pair;
+mod footprint;
 mod plan;
-mod publish;
-mod render;
-mod request;
+mod proof;
 mod runner;
 mod status;
-mod stored;
+mod to_analysis;
 
 use std::{path::Path, time::Instant};
 
 pub use self::{
     estimate::Estimate,
-    request::Request,
     status::{Status, status},
 };
 use self::{
-    folder::{Folder, file_stem},
-    ledger::Ledger,
+    folder::{
+        Folder, Ledger, file_stem,
+        publish::{self, Previous},
+    },
+    footprint::reserve_for_results,
     plan::{Plan, Shard, Task},
-    publish::Previous,
-    render::{Excuses, render},
     runner::Runner,
+    to_analysis::{UnknownReasons, to_analysis},
 };
-pub(crate) use self::{
-    pair::{Pair, canonical_start, start_name},
-    render::summarize,
-    request::Scope,
+use crate::{
+    analysis::{Analysis, Run},
+    model::{Limit, Request, Scope},
+    runtime::{Control, Error, Event, limited},
 };
-use crate::{Analysis, Control, Error, Event, Limit, analysis::Run, error::Halt};
 
 /// A run that is estimated to take longer than this, in seconds, says so first.
 const WORTH_A_WARNING: f64 = 60.0;
@@ -97,6 +94,7 @@ impl Job {
         if let Some(folder) = &self.folder {
             publish::previous(folder, &self.request.board)?;
         }
+        reserve_for_results(&ledger.scope, self.folder.is_some(), control)?;
         Ok(Estimate::new(&self.plan(&ledger), &ledger, control))
     }
 
@@ -105,9 +103,11 @@ impl Job {
         let began = Instant::now();
         self.check()?;
         if self.shard.is_some() && self.folder.is_none() {
-            return Err(Error::Problem("shards share their results through a folder; add --out DIR".to_owned()));
+            return Err(Error::Problem("shards share their results through a folder; give the job one".to_owned()));
         }
-        let (ledger, presence) = Ledger::open(&self.request, self.folder.clone(), control)?;
+        let mut ledger = Ledger::inspect(&self.request, self.folder.clone())?;
+        let control = &reserve_for_results(&ledger.scope, self.folder.is_some(), control)?;
+        let presence = ledger.open(control)?;
         let plan = self.plan(&ledger);
         if plan.tasks.iter().any(Task::has_measures) {
             let estimate = Estimate::new(&plan, &ledger, control);
@@ -117,12 +117,8 @@ impl Job {
         }
 
         let mut runner = Runner::new(ledger, &plan, control);
-        let stopped = match runner.run().and_then(|()| if self.shard.is_none() { runner.fewest() } else { Ok(()) }) {
-            Ok(()) => None,
-            Err(Halt::Limit(limit)) => Some(limit),
-            Err(Halt::Failed(error)) => return Err(error),
-            Err(Halt::Budget) => return Err(Error::Internal("an engine without a budget ran out of it".to_owned())),
-        };
+        let stopped =
+            limited(runner.run().and_then(|()| if self.shard.is_none() { runner.fewest() } else { Ok(()) }))?.err();
         let outcome = self.conclude(&mut runner, &plan, stopped, began, control)?;
         if let Some(folder) = &self.folder {
             folder.leave(presence, || unfinished_starts(&mut runner.ledger, control))?;
@@ -135,7 +131,7 @@ impl Job {
             Some(Shard { index, count }) if !(1..=count).contains(&index) => {
                 Err(Error::Problem(format!("there is no shard {index}/{count}; in I/N, I runs from 1 to N")))
             }
-            _ => self.request.check(),
+            _ => self.request.check().map_err(|fault| Error::Problem(fault.to_owned())),
         }
     }
 
@@ -168,12 +164,12 @@ impl Job {
             seconds: (began.elapsed().as_secs_f64() * 1e3).round() / 1e3,
             searched: runner.solver.searched().into(),
         };
-        let excuses = |limit: Option<Limit>| Excuses {
+        let reasons = |limit: Option<Limit>| UnknownReasons {
             by_start: &runner.too_large,
             otherwise: limit.unwrap_or(Limit::Interrupted),
         };
         let own = Scope::new(self.request.clone());
-        let analysis = render(facts, &own, &excuses(stopped), run.clone())?;
+        let analysis = to_analysis(facts, &own, &reasons(stopped), run.clone())?;
         let mut saved = None;
         if let Some(folder) = folder {
             let previous = publish::previous(folder, &self.request.board)?;
@@ -181,7 +177,7 @@ impl Job {
             let union = if *scope == own {
                 analysis.clone()
             } else {
-                render(facts, scope, &excuses(stopped.or(earlier)), run)?
+                to_analysis(facts, scope, &reasons(stopped.or(earlier)), run)?
             };
             publish::publish(folder, &union, &previous, control)?;
             saved = Some(union);
@@ -195,11 +191,15 @@ impl Job {
 }
 
 /// The starts on which some request in the folder has work left, as their scratch folders name them.
-fn unfinished_starts(ledger: &mut Ledger, control: &Control) -> Result<Vec<String>, Error> {
+/// `None` if the folder has a request that this release cannot read.
+fn unfinished_starts(ledger: &mut Ledger, control: &Control) -> Result<Option<Vec<String>>, Error> {
     ledger.refresh(control)?;
     let Ledger { facts, scope, .. } = &*ledger;
     let tasks = scope.requests().iter().flat_map(|request| Plan::new(request).with_shared_levels(request, scope).tasks);
     let has_work =
         |task: &Task| !task.is_done(facts) || task.pairs.iter().any(|&(pair, _)| facts.pair(pair).proof.is_none());
-    Ok(tasks.filter(has_work).map(|task| file_stem(&facts.board, task.vacant)).collect())
+    Ok(ledger
+        .unfamiliar
+        .is_empty()
+        .then(|| tasks.filter(has_work).map(|task| file_stem(&facts.board, task.vacant)).collect()))
 }

@@ -6,24 +6,20 @@ use std::cmp::Reverse;
 
 use pegsol_core::{Board, Position};
 use rustc_hash::FxHashSet;
+use xxhash_rust::xxh3::xxh3_64;
 
-use super::{
-    Request,
-    facts::{Facts, UNDIRECTED},
-    pair::{Pair, canonical_start},
-    request::Scope,
-};
+use super::facts::Facts;
 use crate::{
-    Measure, Measures,
-    census::{self, Question},
+    engines::{Question, census},
+    model::{Field, Measure, Measures, Pair, Request, Scope, Subject, canonical_start},
 };
 
 /// The work on one canonical start.
 #[derive(Clone, Debug, PartialEq)]
 pub(super) struct Task {
     pub vacant: Position,
-    pub reachable: bool,
-    pub reachable_levels: bool,
+    /// The measures of the start itself.
+    pub of_start: Measures,
     /// The canonical pairs that pass the class test, each with the measures that fall to this start.
     pub pairs: Vec<(Pair, Measures)>,
     /// The pairs whose verdict falls to this start and not to their reversal.
@@ -33,13 +29,11 @@ pub(super) struct Task {
 impl Task {
     /// Whether it needs a census whatever the engine.
     pub fn has_measures(&self) -> bool {
-        self.reachable || self.pairs.iter().any(|(_, measures)| !measures.is_empty())
+        !self.of_start.is_empty() || self.pairs.iter().any(|(_, measures)| !measures.is_empty())
     }
 
     /// The census that would finish the task, and the pair behind each of its goals.
     pub fn question(&self, facts: &Facts) -> (Question, Vec<Pair>) {
-        let known = facts.start(self.vacant);
-        let reachable_levels = self.reachable_levels && known.levels.is_none();
         let open = |&(pair, wanted): &(Pair, Measures)| {
             let lacking = facts.pair(pair).lacks(wanted);
             let undecided = facts.pair(pair).proof.is_none() && self.verdicts.contains(&pair);
@@ -47,19 +41,27 @@ impl Task {
         };
         let (goals, pairs): (Vec<_>, _) = self.pairs.iter().filter_map(open).unzip();
         let question = Question {
-            board: facts.board.clone(),
-            start: facts.board.complement(self.vacant),
-            reachable: reachable_levels || self.reachable && known.reachable.is_none(),
-            levels: reachable_levels || goals.iter().any(|(_, lacking)| lacking.has(Measure::Levels)),
+            of_start: facts.start(self.vacant).lacks(self.of_start),
             goals,
-            first_jumps: false,
+            ..Question::new(&facts.board, facts.board.complement(self.vacant))
         };
         (question, pairs)
     }
 
+    /// Names the scratch folder of its measures after all that it asks, so that a narrower run on the same start leaves
+    /// a wider one's checkpoints alone. Stored folders depend on these bytes.
+    pub fn scratch_name(&self) -> String {
+        let basic = |measures: Measures| (measures.bits() & Measures::all().bits()) as u8;
+        let mut asked =
+            [Field::Reachable, Field::ReachableLevels].map(|field| u8::from(self.of_start.gives(field))).to_vec();
+        asked.extend(self.pairs.iter().flat_map(|&(pair, measures)| [pair.finish.index() as u8, basic(measures)]));
+        let all = self.pairs.iter().fold(self.of_start, |all, &(_, measures)| all | measures);
+        asked.extend(all.iter().filter(|measure| !measure.is_basic()).flat_map(|measure| measure.name().bytes()));
+        format!("census-{:08x}", xxh3_64(&asked) as u32)
+    }
+
     pub fn lacks_measures(&self, facts: &Facts) -> bool {
-        let question = self.question(facts).0;
-        question.reachable || question.goals.iter().any(|(_, lacking)| !lacking.is_empty())
+        self.question(facts).0.has_measures()
     }
 
     pub fn undecided(&self, facts: &Facts) -> impl Iterator<Item = Pair> {
@@ -97,9 +99,9 @@ impl Plan {
         let stabilizer = |vacant| board.symmetries().iter().filter(|symmetry| symmetry.fixes(vacant)).count();
         starts.sort_by_key(|pairs| Reverse((pairs[0].vacant.len(), stabilizer(pairs[0].vacant))));
 
-        let of_pair: Measures = request.measures.iter().filter(|&measure| measure != Measure::Reachable).collect();
-        let directed: Measures = of_pair.iter().filter(|measure| !UNDIRECTED.contains(measure)).collect();
-        let reachable = request.measures.has(Measure::Reachable);
+        let (of_start, of_pair) = (request.measures.of(Subject::Start), request.measures.of(Subject::Pair));
+        // Of a pair and its reversal, the second needs only what does not follow from the first.
+        let directed = Measures::giving(of_pair.fields(Subject::Pair).filter(|field| !field.is_reversible()));
         let mut taken = FxHashSet::default();
         let task = |candidates: &[Pair]| {
             let (mut pairs, mut verdicts) = (Vec::new(), Vec::new());
@@ -108,8 +110,7 @@ impl Plan {
                 pairs.push((pair, if first { of_pair } else { directed }));
                 verdicts.extend(first.then_some(pair));
             }
-            let reachable_levels = reachable && request.measures.has(Measure::Levels);
-            Task { vacant: candidates[0].vacant, reachable, reachable_levels, pairs, verdicts }
+            Task { vacant: candidates[0].vacant, of_start, pairs, verdicts }
         };
         Self { tasks: starts.into_iter().map(task).collect() }
     }
@@ -159,7 +160,7 @@ impl Plan {
             .map(|vacant| canonical_start(&request.board, vacant))
             .collect();
         for task in self.tasks.iter_mut().filter(|task| starts.contains(&task.vacant)) {
-            (task.reachable, task.reachable_levels) = (true, true);
+            task.of_start = task.of_start | Measures::giving([Field::ReachableLevels]);
         }
         self
     }

@@ -1,7 +1,7 @@
 //! Doing a plan: quick verdicts, a census for each start, the hard verdicts, then the fewest pegs.
 
 use std::{
-    sync::{Mutex, PoisonError},
+    sync::Mutex,
     thread,
     time::{Duration, Instant},
 };
@@ -9,27 +9,27 @@ use std::{
 use pegsol_core::{Board, Position};
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
-use xxhash_rust::xxh3::xxh3_64;
 
 use super::{
-    facts::{Best, Counts, Fact, Proof, StartFacts},
-    folder::Problem,
-    ledger::Ledger,
-    pair::{Pair, canonical_start},
+    facts::{Fact, FewestPegs, PairFacts, StartFacts},
+    folder::{Ledger, Work},
     plan::{Plan, Task},
+    proof::Proof,
 };
 use crate::{
-    Control, Engine, Error, Event, Limit, Reason, Solver, Verdict,
-    census::{self, Finding},
-    error::Halt,
+    engines::Finding,
+    model::{Limit, Pair, Reason, Verdict, canonical_start},
+    runtime::{Control, Error, Event, Halt, lock},
+    solver::{Solver, counts_everything},
 };
 
 /// Results that cost less than this in all share one record, so that syncing does not dominate.
 const BATCH: Duration = Duration::from_secs(1);
-/// How many quick pairs a process claims at once. Each holds a file open.
-const CLAIM: usize = 96;
+/// How many quick pairs a process claims at once. Each holds a file open, and a job must run with 64 of those.
+const CLAIM: usize = 16;
 /// The least memory that one of several searches for the fewest pegs is given.
 const LANE_MEMORY: u64 = 256 << 20;
+/// How often a process that waits for another looks again.
 const POLL: Duration = Duration::from_millis(50);
 
 pub(super) struct Runner<'a> {
@@ -54,7 +54,7 @@ impl<'a> Runner<'a> {
     /// Does the plan's verdicts and measures, until all are done or too large, or the run is stopped.
     pub fn run(&mut self) -> Result<(), Halt> {
         self.report_progress();
-        if self.control.engine() == Engine::Census {
+        if counts_everything(self.control.engine()) {
             return self.censuses(|task, runner| !task.is_done(&runner.ledger.facts));
         }
         self.quick_verdicts()?;
@@ -63,49 +63,53 @@ impl<'a> Runner<'a> {
     }
 
     /// Gives each undecided pair its bounded try, many at once. Pairs that others hold are passed over.
+    ///
+    /// A claim may end before its verdicts are saved. At worst, another process repeats a second of work.
     fn quick_verdicts(&mut self) -> Result<(), Halt> {
         let pairs = self.plan.undecided(&self.ledger.facts);
-        for pairs in pairs.chunks(if self.ledger.folder.is_some() { CLAIM } else { usize::MAX }) {
-            let mut claimed = Vec::new();
-            for &pair in pairs {
-                claimed.extend(self.ledger.try_lock(Problem::Verdict(pair))?.map(|lock| (pair, lock)));
-            }
-            self.ledger.refresh(self.control)?;
-            claimed.retain(|&(pair, _)| self.ledger.facts.pair(pair).proof.is_none());
-            let (done, total) = self.plan.progress(&self.ledger.facts);
-            let shared = Mutex::new((&mut self.ledger, Instant::now(), done));
-            let outcome = claimed.par_iter().with_max_len(1).try_for_each(|&(pair, _)| {
-                self.control.check()?;
-                let verdict = self.solver.quick(pair.start(&self.board), pair.goal(), self.control)?;
-                let Some(proof) = verdict.and_then(Proof::of) else { return Ok(()) };
-                let (ledger, saved, done) = &mut *shared.lock().unwrap_or_else(PoisonError::into_inner);
-                ledger.learn(Fact::Pair(pair, proof.into()));
-                if saved.elapsed() >= BATCH {
-                    ledger.save()?;
-                    *saved = Instant::now();
+        let mut saved = Instant::now();
+        let outcome =
+            pairs.chunks(if self.ledger.folder.is_some() { CLAIM } else { usize::MAX }).try_for_each(|pairs| {
+                let mut claimed = Vec::new();
+                for &pair in pairs {
+                    claimed.extend(self.ledger.try_lock(Work::Verdict(pair))?.map(|lock| (pair, lock)));
                 }
-                *done += 1;
-                self.control.report(Event::Problems { done: *done, total });
-                Ok::<(), Halt>(())
+                self.ledger.refresh(self.control)?;
+                claimed.retain(|&(pair, _)| self.ledger.facts.pair(pair).proof.is_none());
+                let (done, total) = self.plan.progress(&self.ledger.facts);
+                let shared = Mutex::new((&mut self.ledger, &mut saved, done));
+                claimed.par_iter().with_max_len(1).try_for_each(|&(pair, _)| {
+                    self.control.check()?;
+                    let verdict = self.solver.try_cheap(pair.start(&self.board), pair.goal(), self.control)?;
+                    let Some(proof) = verdict.and_then(Proof::of) else { return Ok(()) };
+                    let (ledger, saved, done) = &mut *lock(&shared);
+                    ledger.learn(Fact::Pair(pair, proof.into()))?;
+                    if saved.elapsed() >= BATCH {
+                        ledger.save()?;
+                        **saved = Instant::now();
+                    }
+                    *done += 1;
+                    self.control.report(Event::Problems { done: *done, total });
+                    Ok::<(), Halt>(())
+                })?;
+                self.tried.extend(claimed.iter().map(|&(pair, _)| pair));
+                Ok(())
             });
-            self.ledger.save()?;
-            outcome?;
-            self.tried.extend(claimed.iter().map(|&(pair, _)| pair));
-        }
-        Ok(())
+        self.ledger.save()?;
+        outcome
     }
 
     fn censuses(&mut self, is_needed: fn(&Task, &Self) -> bool) -> Result<(), Halt> {
-        let tasks = self.plan.tasks.iter().map(|task| (Problem::Census(task.vacant), task));
+        let tasks = self.plan.tasks.iter().map(|task| (Work::Census(task.vacant), task));
         self.each_alone(tasks.collect(), is_needed, Self::census)
     }
 
     fn census(&mut self, task: &Task) -> Result<(), Halt> {
         let (question, pairs) = task.question(&self.ledger.facts);
-        let scratch = self.ledger.scratch(task.vacant, &census_name(task))?;
+        let scratch = self.ledger.scratch(task.vacant, &task.scratch_name())?;
         let began = Instant::now();
-        let outcome = census::run(&question, self.control, scratch.as_deref(), &mut |finding| {
-            self.ledger.learn(fact(finding, task.vacant, &pairs)?);
+        let outcome = self.solver.measure(&question, self.control, scratch.as_deref(), &mut |finding| {
+            self.ledger.learn(fact(finding, task.vacant, &pairs)?)?;
             if began.elapsed() >= BATCH { self.ledger.save() } else { Ok(()) }
         });
         self.ledger.save()?;
@@ -126,7 +130,7 @@ impl<'a> Runner<'a> {
         let mut turns = u32::try_from(4 * open.len()).unwrap_or(u32::MAX);
         while !open.is_empty() {
             let mut unfinished = Vec::new();
-            let pairs = open.iter().map(|pair| (Problem::Verdict(*pair), pair)).collect();
+            let pairs = open.iter().map(|pair| (Work::Verdict(*pair), pair)).collect();
             let is_undecided = |pair: &Pair, runner: &Self| runner.ledger.facts.pair(*pair).proof.is_none();
             self.each_alone(pairs, is_undecided, |runner, &pair| {
                 let is_last = unfinished.is_empty() && open.last() == Some(&pair);
@@ -149,12 +153,12 @@ impl<'a> Runner<'a> {
 
     fn settle(&mut self, pair: Pair, control: &Control) -> Result<(), Halt> {
         let (start, goal) = (pair.start(&self.board), pair.goal());
-        let quick = if self.tried.insert(pair) { self.solver.quick(start, goal, self.control)? } else { None };
+        let quick = if self.tried.insert(pair) { self.solver.try_cheap(start, goal, self.control)? } else { None };
         let verdict = match quick {
             Some(verdict) => verdict,
             None => {
                 let scratch = self.ledger.scratch(pair.vacant, &self.board.hole_name(pair.finish))?;
-                self.solver.settle(start, goal, control, scratch.as_deref())?
+                self.solver.run_to_proof(start, goal, control, scratch.as_deref())?
             }
         };
         let proof = match verdict {
@@ -162,7 +166,7 @@ impl<'a> Runner<'a> {
             Verdict::Impossible(reason) => Proof::Impossible(reason),
             Verdict::Unknown(limit) => return Err(limit.into()),
         };
-        self.ledger.learn(Fact::Pair(pair, proof.into()));
+        self.ledger.learn(Fact::Pair(pair, proof.into()))?;
         Ok(self.ledger.save()?)
     }
 
@@ -172,9 +176,9 @@ impl<'a> Runner<'a> {
         let is_needed = |starts: &Vec<Position>, runner: &Self| {
             starts.iter().any(|&start| runner.ledger.facts.fewest(start).is_err())
         };
-        self.each_alone(vec![(Problem::Fewest, &starts)], is_needed, |runner, starts| {
+        self.each_alone(vec![(Work::Fewest, &starts)], is_needed, |runner, starts| {
             for (fact, in_full) in runner.search_fewest(starts, runner.control)? {
-                if in_full { runner.ledger.learn(fact) } else { runner.ledger.facts.add(fact) }
+                if in_full { runner.ledger.learn(fact)? } else { runner.ledger.assume(&fact)? }
             }
             Ok(runner.ledger.save()?)
         })
@@ -186,7 +190,7 @@ impl<'a> Runner<'a> {
             self.ledger.scope.vacancies().iter().map(|&start| canonical_start(&self.board, start)).collect();
         let no_time = self.control.clone().with_time_limit(Duration::ZERO);
         for (fact, _) in self.search_fewest(&Vec::from_iter(starts), &no_time)? {
-            self.ledger.facts.add(fact);
+            self.ledger.assume(&fact)?;
         }
         Ok(())
     }
@@ -202,9 +206,8 @@ impl<'a> Runner<'a> {
         let lanes = open.len().min(rayon::current_num_threads()).min((control.memory() / LANE_MEMORY).max(1) as usize);
         let control = &control.clone().with_memory(control.memory() / lanes as u64);
         let search = |&(vacant, at_least): &(Position, u32)| {
-            let best = Best::new(self.solver.fewest(self.board.complement(vacant), at_least, control)?, at_least);
-            let facts = StartFacts { fewest: Some(best), ..StartFacts::default() };
-            Ok((Fact::Start(vacant, facts), best.is_proved() || control.check().is_ok()))
+            let best = FewestPegs::new(self.solver.fewest(self.board.complement(vacant), at_least, control)?, at_least);
+            Ok((Fact::Start(vacant, best.into()), best.is_proved() || control.check().is_ok()))
         };
         (0..lanes).into_par_iter().flat_map_iter(|lane| open.iter().skip(lane).step_by(lanes).map(search)).collect()
     }
@@ -213,7 +216,7 @@ impl<'a> Runner<'a> {
     /// last: by then they are done, or this process waits and takes over whatever is left of them.
     fn each_alone<T>(
         &mut self,
-        mut items: Vec<(Problem, &T)>,
+        mut items: Vec<(Work, &T)>,
         is_needed: impl Fn(&T, &Self) -> bool,
         mut work: impl FnMut(&mut Self, &T) -> Result<(), Halt>,
     ) -> Result<(), Halt> {
@@ -252,31 +255,15 @@ impl<'a> Runner<'a> {
     }
 }
 
-/// Names a census's scratch folder after all that its task asks, so that a narrower run on the same
-/// start leaves a wider one's checkpoints alone.
-fn census_name(task: &Task) -> String {
-    let mut asked = vec![u8::from(task.reachable), u8::from(task.reachable_levels)];
-    for (pair, measures) in &task.pairs {
-        asked.extend([pair.finish.index() as u8, measures.iter().map(|measure| 1 << measure as u8).sum()]);
-    }
-    format!("census-{:08x}", xxh3_64(&asked) as u32)
-}
-
-/// A census's finding as a fact. `pairs` are the goals of its question.
+/// A finding as a fact. `pairs` are the goals of its question.
 fn fact(finding: Finding, vacant: Position, pairs: &[Pair]) -> Result<Fact, Error> {
-    let none = Counts::default();
     let (goal, facts) = match finding {
-        Finding::Reachable { count, most_pegs_stuck, fewest_pegs, levels } => {
-            let fewest = Some(Best::exactly(fewest_pegs));
-            let facts = StartFacts { reachable: Some(count), most_pegs_stuck: Some(most_pegs_stuck), levels, fewest };
-            return Ok(Fact::Start(vacant, facts));
-        }
+        Finding::OfStart(values) => return Ok(Fact::Start(vacant, StartFacts { values, fewest: None })),
+        Finding::FewestPegs(pegs) => return Ok(Fact::Start(vacant, FewestPegs::exactly(pegs).into())),
         Finding::Impossible { goal } => (goal, Proof::Impossible(Reason::Exhaustion).into()),
         Finding::Solvable { goal, solution } => (goal, Proof::Solvable(solution).into()),
         Finding::Shortest { goal, solution } => (goal, Proof::Shortest(solution).into()),
-        Finding::Winning { goal, count, levels } => (goal, Counts { winning: Some(count), levels, ..none }.into()),
-        Finding::Solutions { goal, count } => (goal, Counts { solutions: Some(count), ..none }.into()),
-        Finding::Odds { goal, odds } => (goal, Counts { odds: Some(odds), ..none }.into()),
+        Finding::OfPair { goal, values } => (goal, PairFacts { values, ..PairFacts::default() }),
         Finding::FirstJumps { .. } => return Err(Error::Internal("the census gave first jumps unasked".to_owned())),
     };
     Ok(Fact::Pair(pairs[goal], facts))

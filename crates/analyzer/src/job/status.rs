@@ -6,17 +6,15 @@ use indexmap::IndexMap;
 use serde::Serialize;
 
 use super::{
-    Request,
-    folder::{Folder, Problem, entries},
-    ledger::Ledger,
+    folder::{
+        Folder, Ledger, Work,
+        publish::{self, Previous},
+    },
     plan::Plan,
-    publish::{self, Previous},
-    stored::{self, FACTS},
 };
 use crate::{
-    Error,
-    analysis::{BoardInfo, RequestInfo},
-    record::Found,
+    model::{BoardInfo, RequestInfo},
+    runtime::Error,
 };
 
 /// The state of a job folder. A problem is the verdict of one distinct pair or the census of one
@@ -42,6 +40,9 @@ pub struct Status {
     pub left: Vec<String>,
     /// Records that failed their checks, and that the next run will recompute.
     pub damaged: Vec<String>,
+    /// Sound records that this release cannot use. They are kept.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub unfamiliar: Vec<String>,
     /// The size of the checkpoints of unfinished problems.
     pub scratch_bytes: u64,
 }
@@ -50,18 +51,21 @@ pub struct Status {
 pub fn status(path: &Path) -> Result<Status, Error> {
     let folder = Folder::new(path);
     if !folder.path().is_dir() {
-        return Err(Error::Folder(format!("{} is not a folder; name the --out folder of a run", path.display())));
+        return Err(Error::Folder(format!(
+            "{} is not a folder; name the folder in which a run saved its work",
+            path.display()
+        )));
     }
     let analysis = match publish::read(&folder)? {
         Previous::Readable(analysis) => Some(analysis),
         _ => None,
     };
-    let ledger = some_request(&folder)?.map(|request| Ledger::inspect(&request, Some(folder.clone()))).transpose()?;
+    let ledger = Ledger::inspect_any(&folder)?;
     let (board, request) = match (&ledger, &analysis) {
         (Some(ledger), _) => ((&ledger.facts.board).into(), ledger.scope.to_info()),
         (None, Some(analysis)) => (analysis.board.clone(), analysis.request.clone()),
         (None, None) => {
-            let advice = "`pegsol analyze BOARD --out DIR` starts one";
+            let advice = "name the folder in which `pegsol analyze` saved its work";
             return Err(Error::Folder(format!("{} holds no job that can be read; {advice}", path.display())));
         }
     };
@@ -75,7 +79,8 @@ pub fn status(path: &Path) -> Result<Status, Error> {
         running: Vec::new(),
         left: Vec::new(),
         damaged: Vec::new(),
-        scratch_bytes: size(&folder.scratch_root()),
+        unfamiliar: Vec::new(),
+        scratch_bytes: folder.scratch_bytes(),
     };
     if let Some(ledger) = ledger {
         let board = &ledger.facts.board;
@@ -87,36 +92,25 @@ pub fn status(path: &Path) -> Result<Status, Error> {
             };
             list.push(problem.describe(board));
         }
-        status.damaged = ledger.damaged.iter().map(|path| path.display().to_string()).collect();
+        [status.damaged, status.unfamiliar] = [&ledger.damaged, &ledger.unfamiliar]
+            .map(|paths| paths.iter().map(|path| path.display().to_string()).collect());
         status.complete &= status.running.is_empty() && status.left.is_empty();
     }
     Ok(status)
 }
 
-/// The request in the first record that can be read.
-fn some_request(folder: &Folder) -> Result<Option<Request>, Error> {
-    for path in folder.records()? {
-        if let Found::Intact(payload) = FACTS.read(&path)?
-            && let Some((request, _)) = stored::decode_facts(&payload)
-        {
-            return Ok(Some(request));
-        }
-    }
-    Ok(None)
-}
-
 /// The problems of every request in the folder, and whether each is done.
-fn problems(ledger: &Ledger) -> Vec<(Problem, bool)> {
+fn problems(ledger: &Ledger) -> Vec<(Work, bool)> {
     let facts = &ledger.facts;
     let (mut verdicts, mut censuses) = (IndexMap::new(), IndexMap::new());
     for request in ledger.scope.requests() {
         for task in Plan::new(request).with_shared_levels(request, &ledger.scope).tasks {
             for &pair in &task.verdicts {
                 let done = facts.pair(pair).proof.is_some();
-                verdicts.entry(pair.undirected(&facts.board)).or_insert((Problem::Verdict(pair), done));
+                verdicts.entry(pair.undirected(&facts.board)).or_insert((Work::Verdict(pair), done));
             }
             // With the census engine, a start that has only verdicts to give is a census too.
-            let problem = Problem::Census(task.vacant);
+            let problem = Work::Census(task.vacant);
             if ledger.folder.as_ref().is_some_and(|folder| folder.is_locked(&facts.board, problem)) {
                 censuses.insert(problem, false);
             } else if task.has_measures() {
@@ -125,13 +119,4 @@ fn problems(ledger: &Ledger) -> Vec<(Problem, bool)> {
         }
     }
     verdicts.into_values().chain(censuses).collect()
-}
-
-/// The bytes under `path`. Files may vanish on the way.
-fn size(path: &Path) -> u64 {
-    match path.symlink_metadata() {
-        Ok(found) if found.is_dir() => entries(path).into_iter().flatten().map(|(_, path)| size(&path)).sum(),
-        Ok(found) => found.len(),
-        Err(_) => 0,
-    }
 }

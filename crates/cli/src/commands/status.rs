@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use bytesize::ByteSize;
 use clap::ValueHint;
 use pegsol_analyzer::{Status, analysis::Selection, status};
@@ -30,6 +30,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<()> {
+    ensure!(args.dir.is_dir(), "{} is not a folder; name the --out folder of a run", args.dir.display());
     args.format.print(&status(&args.dir)?, page)?;
     Ok(())
 }
@@ -51,6 +52,9 @@ fn page(status: &Status) -> String {
     }
     if !status.damaged.is_empty() {
         lines.extend(listed("Damaged", &status.damaged));
+    }
+    if !status.unfamiliar.is_empty() {
+        lines.extend(listed("Unread", &status.unfamiliar));
     }
     if status.scratch_bytes > 0 {
         lines.push(("Scratch", ByteSize(status.scratch_bytes).to_string()));

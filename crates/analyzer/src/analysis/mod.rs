@@ -1,0 +1,17 @@
+//! The analysis of a board, exactly as `analysis.json` has it.
+//!
+//! Holes are names such as `d4`. A measure is a [`Measured`]: absent, null or a value.
+
+pub(crate) mod audit;
+mod document;
+mod entries;
+mod json;
+mod summary;
+
+pub use self::{
+    document::{Analysis, Run},
+    entries::{Finish, Start},
+    json::AnalysisError,
+    summary::Summary,
+};
+pub use crate::model::{BoardInfo, Level, Measured, ReasonKind, RequestInfo, Selection, VerdictKind};

@@ -1,0 +1,44 @@
+//! The totals of an analysis.
+
+use pegsol_core::{Board, Position};
+use rustc_hash::FxHashSet;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::entries::Start;
+use crate::model::{Pair, VerdictKind};
+
+/// Totals over the listed starts. `distinct` means up to the board's symmetries.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Summary {
+    /// Starts with a solvable finish.
+    pub solvable_starts: usize,
+    /// Solvable pairs of start and finish.
+    pub solvable_pairs: usize,
+    /// The same, up to symmetry.
+    pub distinct_solvable_pairs: usize,
+    /// Pairs whose verdict is unknown, if there are any.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub unknown_pairs: usize,
+}
+
+fn is_zero(count: &usize) -> bool {
+    *count == 0
+}
+
+/// The totals of `starts`.
+pub(crate) fn summarize(board: &Board, starts: &[Start]) -> Summary {
+    let mut summary = Summary::default();
+    let mut distinct = FxHashSet::default();
+    for start in starts {
+        let with = |verdict| start.finishes.iter().filter(move |finish| finish.verdict == verdict);
+        let vacant: Position = start.vacant.iter().filter_map(|name| board.hole(name).ok()).collect();
+        let solvable = with(VerdictKind::Solvable).filter_map(|finish| board.hole(&finish.hole).ok());
+        distinct.extend(solvable.map(|finish| Pair { vacant, finish }.canonical(board).0));
+        summary.solvable_starts += with(VerdictKind::Solvable).take(1).count();
+        summary.solvable_pairs += with(VerdictKind::Solvable).count();
+        summary.unknown_pairs += with(VerdictKind::Unknown).count();
+    }
+    Summary { distinct_solvable_pairs: distinct.len(), ..summary }
+}

@@ -1,0 +1,188 @@
+//! Stopping, resuming and damaging a census.
+
+use std::{
+    fs,
+    path::{Path, PathBuf},
+    sync::{
+        Arc, Mutex,
+        atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed},
+    },
+    time::Duration,
+};
+
+use fastrand::Rng;
+use pegsol_core::{Board, Goal};
+use serde_json::Value;
+
+use super::{plain, run};
+use crate::{
+    engines::{
+        Finding, Question,
+        census::{split::Split, stages::Tuning},
+    },
+    model::{Limit, Measures},
+    runtime::{
+        Control, Error, Event, Halt,
+        record::{Format, Found},
+    },
+};
+
+const FORMAT: Format = Format { kind: "census", version: 1 };
+
+fn question() -> Question {
+    let board = Board::named("english").unwrap();
+    let start = board.holes_named("c1 d1 e1 c2 d2 e2 c3 d3 e3 c4 e4").unwrap();
+    let goals = ["d1", "d4", "a4"].map(|hole| (Goal::Pattern(board.holes_named(hole).unwrap()), Measures::all()));
+    Question { board, start, goals: goals.into(), of_start: Measures::all(), first_jumps: true }
+}
+
+struct Run {
+    found: Vec<Finding>,
+    result: Result<(), Halt>,
+    steps: usize,
+    notices: Vec<String>,
+}
+
+/// Runs `question` in the dense form, and stops it after so many reports of progress.
+fn run_for(question: &Question, steps: usize, scratch: &Path) -> Run {
+    let (stop, seen, notices) =
+        (Arc::new(AtomicBool::new(false)), Arc::new(AtomicUsize::new(0)), Arc::new(Mutex::new(Vec::new())));
+    let shared = (Arc::clone(&stop), Arc::clone(&seen), Arc::clone(&notices));
+    let control =
+        Control::default().with_stop(stop).with_save_every(Duration::MAX).with_progress(move |event| match event {
+            Event::Notice(text) => shared.2.lock().unwrap().push(text.to_owned()),
+            _ => shared.0.store(shared.1.fetch_add(1, Relaxed) + 1 >= steps, Relaxed),
+        });
+    let tuning = Tuning { split: Split::dense(&question.board, question.start, 16), ..Tuning::default() };
+    let (found, result) = run(question, tuning, &control, Some(scratch));
+    let notices = notices.lock().unwrap().clone();
+    Run { found, result, steps: seen.load(Relaxed), notices }
+}
+
+fn finish(scratch: &Path) -> Run {
+    let (question, run) = (question(), run_for(&question(), usize::MAX, scratch));
+    assert!(run.result.is_ok(), "{:?}", run.result);
+    plain::assert_agrees(&question, &plain::findings(&question, usize::MAX).unwrap(), &run.found, "resumed");
+    assert!(!scratch.exists(), "scratch data is left");
+    run
+}
+
+fn fixture() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/census-v1")
+}
+
+/// A copy of the fixture, which `question` left when it was stopped in its fold: its files, the record last.
+fn copy_fixture(scratch: &Path) -> Vec<PathBuf> {
+    let folder = scratch.join("census-fixture");
+    fs::create_dir_all(&folder).unwrap();
+    let mut files: Vec<_> =
+        fs::read_dir(fixture()).unwrap().map(|entry| folder.join(entry.unwrap().file_name())).collect();
+    files.sort();
+    files.iter().for_each(|file| assert!(fs::copy(fixture().join(file.file_name().unwrap()), file).is_ok()));
+    files
+}
+
+#[test]
+fn a_stopped_census_carries_on_from_where_it_was() {
+    let folder = tempfile::tempdir().unwrap();
+    let scratch = &folder.path().join("scratch");
+    let whole = finish(scratch).steps;
+    for steps in (1..whole - 1).step_by(11) {
+        assert!(matches!(run_for(&question(), steps, scratch).result, Err(Halt::Limit(Limit::Interrupted))));
+        let rest = finish(scratch);
+        assert!(rest.notices.is_empty() && rest.steps <= whole - steps + 5, "{} of {whole} after {steps}", rest.steps);
+    }
+}
+
+#[test]
+fn the_rest_of_a_question_uses_the_checkpoint_of_the_whole() {
+    let folder = tempfile::tempdir().unwrap();
+    let scratch = &folder.path().join("scratch");
+    copy_fixture(scratch);
+    let rest =
+        Question { of_start: Measures::NONE, first_jumps: false, goals: question().goals[1..2].to_vec(), ..question() };
+    let resumed = run_for(&rest, usize::MAX, scratch);
+    plain::assert_agrees(&rest, &plain::findings(&rest, usize::MAX).unwrap(), &resumed.found, "the rest");
+    assert!(resumed.steps < run_for(&rest, usize::MAX, scratch).steps / 2);
+}
+
+#[test]
+fn a_version_1_checkpoint_opens() {
+    let folder = tempfile::tempdir().unwrap();
+    let scratch = &folder.path().join("scratch");
+    let whole = finish(scratch).steps;
+    copy_fixture(scratch);
+    let rest = finish(scratch);
+    assert!(rest.notices.is_empty() && rest.steps < whole / 2);
+}
+
+#[test]
+fn a_damaged_file_is_named_and_recomputed() {
+    let folder = tempfile::tempdir().unwrap();
+    let scratch = &folder.path().join("scratch");
+    let damages: [fn(&mut Vec<u8>); 3] =
+        [Vec::clear, |bytes| bytes.truncate(bytes.len() - 1), |bytes| bytes[20..].reverse()];
+    for (damage, last) in damages.into_iter().flat_map(|damage| [(damage, 1), (damage, 2)]) {
+        let files = copy_fixture(scratch);
+        let file = &files[files.len() - last];
+        let mut bytes = fs::read(file).unwrap();
+        damage(&mut bytes);
+        fs::write(file, bytes).unwrap();
+        assert!(finish(scratch).notices.concat().contains(file.to_str().unwrap()), "{}", file.display());
+    }
+}
+
+#[test]
+fn a_newer_checkpoint_is_left_alone() {
+    let folder = tempfile::tempdir().unwrap();
+    let scratch = &folder.path().join("scratch");
+    let files = copy_fixture(scratch);
+    Format { version: 2, ..FORMAT }.write(files.last().unwrap(), b"?").unwrap();
+    assert!(matches!(run_for(&question(), usize::MAX, scratch).result, Err(Halt::Failed(Error::Folder(_)))));
+    assert!(files.iter().all(|file| file.exists()));
+}
+
+fn mutate(value: &mut Value, random: &mut Rng) {
+    match value {
+        Value::Object(fields) if !fields.is_empty() => {
+            let field = random.usize(..fields.len());
+            mutate(fields.values_mut().nth(field).unwrap(), random);
+        }
+        Value::Array(items) if !items.is_empty() => match (random.usize(..items.len()), random.u8(..12)) {
+            (item, 0) => drop(items.remove(item)),
+            (item, 1) => items.push(items[item].clone()),
+            (item, 2) => items.swap(item, 0),
+            (item, _) => mutate(&mut items[item], random),
+        },
+        Value::Bool(flag) => *flag = !*flag,
+        Value::Number(number) => {
+            let old = number.as_u64().unwrap_or(0);
+            let near =
+                [0, old.wrapping_sub(1), old.wrapping_add(1), old ^ 1 << random.u32(..64), random.u64(..40), u64::MAX];
+            *value = random.choice(near).unwrap().into();
+        }
+        _ => *value = Value::Null,
+    }
+}
+
+/// Structure-aware fuzzing, with the checksum made good so that the reader's other checks are reached.
+#[test]
+fn no_checkpoint_makes_the_reader_panic() {
+    let folder = tempfile::tempdir().unwrap();
+    let scratch = &folder.path().join("scratch");
+    let Found::Intact(record) = FORMAT.read(&fixture().join("checkpoint"), |_, bytes| Some(bytes.to_vec())).unwrap()
+    else {
+        panic!("no fixture")
+    };
+    let (cases, mut refused) = (std::env::var("PEGSOL_CASES").map_or(100, |cases| cases.parse().unwrap()), 0);
+    for seed in 0..cases {
+        let (random, mut value) = (&mut Rng::with_seed(seed), serde_json::from_slice(&record).unwrap());
+        (0..random.usize(1..4)).for_each(|_| mutate(&mut value, random));
+        FORMAT.write(copy_fixture(scratch).last().unwrap(), value.to_string().as_bytes()).unwrap();
+        let run = run_for(&question(), usize::MAX, scratch);
+        assert!(matches!(run.result, Ok(()) | Err(Halt::Failed(Error::Internal(_)))), "seed {seed}: {:?}", run.result);
+        refused += run.notices.len() as u64;
+        let _ = fs::remove_dir_all(scratch);
+    }
+    assert!(refused > cases / 10);
+}

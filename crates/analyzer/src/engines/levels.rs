@@ -1,0 +1,48 @@
+//! What the searches that go level by level share.
+
+use pegsol_core::Solution;
+
+/// What a level-by-level search saw.
+pub(crate) struct SearchResult {
+    /// A game that meets the goal.
+    pub solution: Option<Solution>,
+    /// The fewest pegs that it came to.
+    pub fewest: u32,
+    pub expanded: u64,
+}
+
+/// How each position of a level-by-level search was reached.
+#[derive(Default)]
+pub(crate) struct Trail {
+    /// For each level, each position's [`link`](Self::link).
+    levels: Vec<Vec<u32>>,
+}
+
+impl Trail {
+    const LINE_BITS: u32 = 9;
+
+    /// Packs a parent's index in its level, below 2<sup>23</sup>, with the line that was played from it.
+    #[inline]
+    pub fn link(parent: usize, line: usize) -> u32 {
+        (parent << Self::LINE_BITS | line) as u32
+    }
+
+    /// The parent and the line.
+    #[inline]
+    pub fn unlink(link: u32) -> (usize, usize) {
+        ((link >> Self::LINE_BITS) as usize, (link % (1 << Self::LINE_BITS)) as usize)
+    }
+
+    pub fn push(&mut self, level: Vec<u32>) {
+        self.levels.push(level);
+    }
+
+    /// The lines that lead to position `index` of the last level.
+    pub fn lines_to(&self, mut index: usize) -> Vec<usize> {
+        let mut lines = vec![0; self.levels.len()];
+        for (line, level) in lines.iter_mut().zip(&self.levels).rev() {
+            (index, *line) = Self::unlink(level[index]);
+        }
+        lines
+    }
+}

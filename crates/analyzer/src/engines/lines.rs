@@ -1,0 +1,241 @@
+//! A board's jumps as tables that the beam search, the enumeration and the depth-first search share.
+//!
+//! A **line** is three holes in a row. It has a jump exactly when its middle hole holds a peg and its
+//! ends differ, and that jump flips all three holes. Both conditions are linear over GF(2), so a
+//! [`State`] keeps them for every line at once and updates them by XOR:
+//!
+//! ```text
+//! line       o o .    . o o    o o o    o . .
+//! middles      1        1        1        0
+//! ends         1        1        0        1
+//! legal        1        1        0        0      = middles & ends
+//! ```
+
+use std::{
+    array,
+    hash::Hash,
+    ops::{BitAnd, BitOr, BitXor, Shr},
+};
+
+use pegsol_core::{Board, Hole, Jump, Position, Solution};
+
+/// A machine word with a bit for each hole.
+pub(crate) trait Word:
+    Copy
+    + Default
+    + Ord
+    + Hash
+    + Send
+    + Sync
+    + Into<u128>
+    + BitAnd<Output = Self>
+    + BitOr<Output = Self>
+    + BitXor<Output = Self>
+    + Shr<u32, Output = Self>
+{
+    /// The low bits of `bits`.
+    fn truncate(bits: u128) -> Self;
+
+    fn ones(self) -> u32;
+
+    fn of(position: Position) -> Self {
+        Self::truncate(position.bits())
+    }
+
+    fn position(self) -> Position {
+        Position::from_bits(self.into())
+    }
+
+    /// A well-mixed index into a table of `1 << bits` slots.
+    #[inline]
+    fn slot(self, bits: u32) -> usize {
+        let wide: u128 = self.into();
+        let folded = wide as u64 ^ ((wide >> 64) as u64).wrapping_mul(0xd6e8_feb8_6659_fd93);
+        (folded.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - bits)) as usize
+    }
+}
+
+macro_rules! word {
+    ($($word:ty),*) => {$(
+        impl Word for $word {
+            #[inline]
+            fn truncate(bits: u128) -> Self {
+                bits as Self
+            }
+
+            #[inline]
+            fn ones(self) -> u32 {
+                self.count_ones()
+            }
+        }
+    )*};
+}
+word!(u64, u128);
+
+/// A set of lines. As an iterator it yields their indices in order.
+#[derive(Clone, Copy)]
+pub(crate) struct Lines<const N: usize>([u64; N]);
+
+impl<const N: usize> Lines<N> {
+    pub const NONE: Self = Self([0; N]);
+
+    #[inline]
+    pub fn insert(&mut self, line: usize) {
+        self.0[line / 64 % N] |= 1 << (line % 64);
+    }
+
+    #[inline]
+    pub fn without(self, other: Self) -> Self {
+        self.combine(other, |a, b| a & !b)
+    }
+
+    #[inline]
+    fn combine(self, other: Self, operation: impl Fn(u64, u64) -> u64) -> Self {
+        Self(array::from_fn(|i| operation(self.0[i], other.0[i])))
+    }
+
+    fn matching(jumps: &[Jump], test: impl Fn(Jump) -> bool) -> Self {
+        let mut lines = Self::NONE;
+        (0..jumps.len()).filter(|&line| test(jumps[line])).for_each(|line| lines.insert(line));
+        lines
+    }
+}
+
+impl<const N: usize> Iterator for Lines<N> {
+    type Item = usize;
+
+    #[inline]
+    fn next(&mut self) -> Option<usize> {
+        let (i, word) = self.0.iter_mut().enumerate().find(|(_, word)| **word != 0)?;
+        let line = i * 64 + word.trailing_zeros() as usize;
+        *word &= *word - 1;
+        Some(line)
+    }
+}
+
+/// A position with its legal jumps.
+#[derive(Clone, Copy)]
+pub(crate) struct State<W, const N: usize> {
+    pub pegs: W,
+    middles: Lines<N>,
+    ends: Lines<N>,
+}
+
+impl<W: Word, const N: usize> State<W, N> {
+    fn new(jumps: &[Jump], position: Position) -> Self {
+        Self {
+            pegs: W::of(position),
+            middles: Lines::matching(jumps, |jump| position.contains(jump.over)),
+            ends: Lines::matching(jumps, |jump| position.contains(jump.from) != position.contains(jump.to)),
+        }
+    }
+
+    /// The lines that have a jump.
+    #[inline]
+    pub fn legal(&self) -> Lines<N> {
+        self.middles.combine(self.ends, |a, b| a & b)
+    }
+
+    /// The state after the jump on `line`.
+    #[inline]
+    pub fn after(&self, line: &Line<W, N>) -> Self {
+        Self {
+            pegs: self.pegs ^ line.flips.pegs,
+            middles: self.middles.combine(line.flips.middles, |a, b| a ^ b),
+            ends: self.ends.combine(line.flips.ends, |a, b| a ^ b),
+        }
+    }
+}
+
+/// Three holes in a row.
+pub(crate) struct Line<W, const N: usize> {
+    pub flips: State<W, N>,
+    /// The lines that share a hole with this one. Jumps on any other line commute with its own.
+    pub crossing: Lines<N>,
+    first_end: W,
+}
+
+/// The tables of a board that fits in a `W` and has at most `64 * N` lines.
+pub(crate) struct Rules<W, const N: usize> {
+    pub board: Board,
+    pub lines: Vec<Line<W, N>>,
+    /// Each line's jump from its first end.
+    forward: Vec<Jump>,
+}
+
+impl<W: Word, const N: usize> Rules<W, N> {
+    fn new(board: &Board, forward: Vec<Jump>) -> Self {
+        let line = |jump: &Jump| Line {
+            flips: State::new(&forward, jump.mask()),
+            crossing: Lines::matching(&forward, |other| !(other.mask() & jump.mask()).is_empty()),
+            first_end: W::of(jump.from.into()),
+        };
+        Self { board: board.clone(), lines: forward.iter().map(line).collect(), forward }
+    }
+
+    pub fn state(&self, position: Position) -> State<W, N> {
+        State::new(&self.forward, position)
+    }
+
+    /// The index in [`jumps`](Self::jumps) of the jump that `pegs` has on `line`.
+    #[inline]
+    pub fn jump_index(&self, pegs: W, line: usize) -> usize {
+        2 * line + usize::from(pegs & self.lines[line].first_end == W::default())
+    }
+
+    /// Both jumps of every line.
+    pub fn jumps(&self) -> impl Iterator<Item = Jump> {
+        self.forward.iter().flat_map(|&jump| [jump, turned(jump)])
+    }
+
+    /// The game that plays these lines from `start`.
+    pub fn solution(&self, start: Position, lines: impl IntoIterator<Item = usize>) -> Solution {
+        let mut position = start;
+        let play = |line: usize| {
+            let jump = self.forward[line];
+            position = position ^ jump.mask();
+            if position.contains(jump.to) { jump } else { turned(jump) }
+        };
+        lines.into_iter().map(play).collect()
+    }
+}
+
+fn turned(jump: Jump) -> Jump {
+    Jump { from: jump.to, over: jump.over, to: jump.from }
+}
+
+/// The holes next to `hole`.
+pub(crate) fn neighbours(board: &Board, hole: Hole) -> Position {
+    let (row, column) = board.cell(hole);
+    board.grid().directions().iter().filter_map(|(down, right)| board.hole_at((row + down, column + right))).collect()
+}
+
+/// The narrowest [`Rules`] that fit a board. A hole is the middle of at most four lines.
+pub(crate) enum AnyRules {
+    Small(Rules<u64, 1>),
+    Medium(Rules<u64, 4>),
+    Large(Rules<u128, 8>),
+}
+
+impl AnyRules {
+    pub fn new(board: &Board) -> Self {
+        let forward: Vec<Jump> = board.jumps().iter().copied().filter(|jump| jump.from < jump.to).collect();
+        match (board.hole_count(), forward.len()) {
+            (..=64, ..=64) => Self::Small(Rules::new(board, forward)),
+            (..=64, _) => Self::Medium(Rules::new(board, forward)),
+            _ => Self::Large(Rules::new(board, forward)),
+        }
+    }
+}
+
+/// Evaluates an expression that is generic over the [`Rules`] inside an [`AnyRules`].
+macro_rules! with_rules {
+    ($tables:expr, $rules:ident => $body:expr) => {
+        match $tables {
+            $crate::engines::lines::AnyRules::Small($rules) => $body,
+            $crate::engines::lines::AnyRules::Medium($rules) => $body,
+            $crate::engines::lines::AnyRules::Large($rules) => $body,
+        }
+    };
+}
+pub(crate) use with_rules;

@@ -1,0 +1,21 @@
+//! The methods that decide and measure a game. None knows of another's order or budget: that is the solver's strategy.
+//!
+//! | engine | gives |
+//! | --- | --- |
+//! | `beam` | a solution, usually at once |
+//! | `pagoda_lp` | a pagoda that refutes a problem |
+//! | `enumerate` | the verdict of a small game |
+//! | `dfs` | any verdict, by exhaustive search |
+//! | `census` | any verdict, and counts |
+
+pub(crate) mod beam;
+pub(crate) mod census;
+pub(crate) mod dfs;
+pub(crate) mod enumerate;
+pub(crate) mod heuristic;
+pub(crate) mod levels;
+pub(crate) mod lines;
+pub(crate) mod pagoda_lp;
+mod question;
+
+pub(crate) use self::question::{Finding, Findings, Question};

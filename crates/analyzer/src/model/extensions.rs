@@ -1,0 +1,46 @@
+//! How a stored file says that it holds more than version 1 of its format can.
+//!
+//! Version 2 is version 1 with a list of extensions. A file without any is written as version 1, so every release reads
+//! it. A release that does not know all of a file's extensions refuses the file as newer, and so never discards it.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::{measures::Measure, request_info::RequestInfo};
+
+/// The names of a file's extensions.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(transparent)]
+pub(crate) struct Extensions(Vec<String>);
+
+impl Extensions {
+    /// The version that has extensions.
+    pub const VERSION: u32 = 2;
+
+    /// Those that it takes to store `request` and its results.
+    pub fn of(request: &RequestInfo) -> Self {
+        Self(
+            request
+                .measures
+                .iter()
+                .filter(|measure| !measure.is_basic())
+                .map(|measure| measure.name().into())
+                .collect(),
+        )
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// The version to write.
+    pub fn version(&self) -> u32 {
+        if self.is_empty() { 1 } else { Self::VERSION }
+    }
+
+    /// Whether this release can read a file of `version` that lists these.
+    pub fn are_known(&self, version: u64) -> bool {
+        let is_known = |name: &String| Measure::ALL.iter().any(|measure| measure.name() == name);
+        version <= self.version().into() && self.0.iter().all(is_known)
+    }
+}

@@ -1,0 +1,190 @@
+//! The table of measures, and of the fields that each adds to a result.
+//!
+//! Job folders, audits, tables, CSV and reports all loop over this table. docs/architecture.md says how to add to it.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use self::{Kind::*, Subject::*};
+
+/// Declares [`Measure`] and [`Field`] from one listing. A field's doc comment is its definition.
+macro_rules! measures {
+    ($(
+        $(#[doc = $about:literal])+
+        $measure:ident = $name:literal { $($(#[doc = $definition:literal])+ $field:ident: $row:expr,)+ }
+    )+) => {
+        /// One thing that can be asked for, besides the verdict.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
+        #[non_exhaustive]
+        pub enum Measure { $($(#[doc = $about])+ #[serde(rename = $name)] $measure,)+ }
+
+        impl Measure {
+            /// Every measure.
+            pub const ALL: &[Self] = &[$(Self::$measure),+];
+
+            /// The name used in commands and in JSON.
+            pub fn name(self) -> &'static str {
+                match self { $(Self::$measure => $name,)+ }
+            }
+        }
+
+        /// One value in a result, which some [`Measure`] gives.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        #[non_exhaustive]
+        pub enum Field { $($($(#[doc = $definition])+ $field,)+)+ }
+
+        impl Field {
+            /// Every field, in the order that results list them.
+            pub const ALL: &[Self] = &[$($(Self::$field,)+)+];
+
+            /// The measure that gives it.
+            pub fn measure(self) -> Measure {
+                match self { $($(Self::$field)|+ => Measure::$measure,)+ }
+            }
+
+            /// What it means, as a sentence.
+            pub fn definition(self) -> &'static str {
+                match self { $($(Self::$field => concat!($($definition),+).trim(),)+)+ }
+            }
+
+            fn row(self) -> Row {
+                match self { $($(Self::$field => $row,)+)+ }
+            }
+        }
+    };
+}
+
+// New measures go at the end: job folders name their checkpoints after each measure's place.
+measures! {
+    /// Positions that play from the start can produce, the start included.
+    Reachable = "reachable" {
+        /// Positions that play can produce, the start included.
+        Reachable: row(Start, Count, "reachable", "reachable"),
+        /// The most pegs in a reachable position that has no jump.
+        MostPegsStuck: row(Start, Number, "most_pegs_stuck", "most stuck"),
+    }
+    /// Reachable positions from which the goal can still be reached.
+    Winning = "winning" {
+        /// Reachable positions from which the goal can still be reached.
+        Winning: row(Pair, Count, "winning", "winning").reversible(),
+    }
+    /// Jump sequences from start to goal.
+    Solutions = "solutions" {
+        /// Jump sequences from the start to the goal.
+        Solutions: row(Pair, Count, "solutions", "solutions").reversible(),
+    }
+    /// The fewest moves of any solution.
+    Shortest = "shortest" {
+        /// The fewest moves of any solution. A move is a run of jumps by one peg.
+        Shortest: row(Pair, Number, "shortest", "fewest moves"),
+    }
+    /// The chance of reaching the goal when every jump is picked uniformly from the legal ones.
+    Odds = "odds" {
+        /// The chance of reaching the goal when every jump is picked uniformly from the legal ones.
+        Odds: row(Pair, Chance, "odds", "odds"),
+    }
+    /// Reachable and winning positions by number of pegs. Implies `winning`.
+    Levels = "levels" {
+        /// Reachable positions by number of pegs, most pegs first.
+        ReachableLevels: row(Start, Levels, "levels", "reachable levels").only_with(Measure::Reachable),
+        /// Winning positions by number of pegs, most pegs first.
+        WinningLevels: row(Pair, Levels, "levels", "winning levels").reversible(),
+    }
+}
+
+/// What a field describes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Subject {
+    /// A start, whatever the goal.
+    Start,
+    /// A start with a goal.
+    Pair,
+}
+
+/// The kind of a field's [`Value`](crate::Value).
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Kind {
+    /// An exact count of any size.
+    Count,
+    /// A number of pegs, jumps or moves.
+    Number,
+    /// A probability.
+    Chance,
+    /// Counts by number of pegs.
+    Levels,
+}
+
+struct Row {
+    subject: Subject,
+    kind: Kind,
+    name: &'static str,
+    heading: &'static str,
+    reversible: bool,
+    only_with: Option<Measure>,
+}
+
+fn row(subject: Subject, kind: Kind, name: &'static str, heading: &'static str) -> Row {
+    Row { subject, kind, name, heading, reversible: false, only_with: None }
+}
+
+impl Row {
+    /// The value follows from that of the same game played backwards on the complement.
+    fn reversible(self) -> Self {
+        Self { reversible: true, ..self }
+    }
+
+    /// The field is given only if `measure` is asked for too.
+    fn only_with(self, measure: Measure) -> Self {
+        Self { only_with: Some(measure), ..self }
+    }
+}
+
+impl Field {
+    /// The fields of a start, or those of a pair.
+    pub fn of(subject: Subject) -> impl Iterator<Item = Self> + Clone {
+        Self::ALL.iter().copied().filter(move |field| field.subject() == subject)
+    }
+
+    /// Its key in an analysis. A start and a pair may each have a field of one name.
+    pub fn name(self) -> &'static str {
+        self.row().name
+    }
+
+    /// A word or two for the head of a column, in lower case.
+    pub fn heading(self) -> &'static str {
+        self.row().heading
+    }
+
+    /// What it describes.
+    pub fn subject(self) -> Subject {
+        self.row().subject
+    }
+
+    /// The kind of its value.
+    pub fn kind(self) -> Kind {
+        self.row().kind
+    }
+
+    pub(crate) fn is_reversible(self) -> bool {
+        self.row().reversible
+    }
+
+    /// The measures that must all be asked for to get it.
+    pub(crate) fn needs(self) -> impl Iterator<Item = Measure> {
+        [self.measure()].into_iter().chain(self.row().only_with)
+    }
+}
+
+impl Measure {
+    /// The fields that it gives.
+    pub fn fields(self) -> impl Iterator<Item = Field> {
+        Field::ALL.iter().copied().filter(move |field| field.measure() == self)
+    }
+
+    /// Whether `all` includes it. Later measures are asked for by name, so that a stored command costs what it did,
+    /// and they are extensions of the stored formats.
+    pub(crate) fn is_basic(self) -> bool {
+        self <= Self::Levels
+    }
+}

@@ -1,0 +1,32 @@
+//! A request as stored files describe it.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::measures::Measure;
+
+/// What was asked for. In a job folder, this covers every run into the folder.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct RequestInfo {
+    /// `all` for every one-hole start, or the vacant holes of each start.
+    pub starts: Selection<Vec<String>>,
+    /// `all`, one hole, or the holes of several runs into one folder.
+    pub finish: Selection<String>,
+    /// The measures; none means verdicts only.
+    pub measures: Vec<Measure>,
+    /// The requests of the runs into one folder, if together they ask for less than every measure
+    /// above of every start and finish above.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub parts: Vec<RequestInfo>,
+}
+
+/// One word, or a list.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(untagged)]
+pub enum Selection<T> {
+    /// `all`, or a hole.
+    Word(String),
+    /// Several choices.
+    List(Vec<T>),
+}

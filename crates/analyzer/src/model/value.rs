@@ -1,0 +1,115 @@
+//! The value of a field, and all that depends on its kind.
+
+use std::{collections::BTreeMap, fmt};
+
+use pegsol_core::Board;
+use serde::{Deserialize, Serialize};
+
+use super::{
+    count::Count,
+    level::Level,
+    measures::{Field, Kind},
+};
+
+/// Sums of floats depend on their order, so chances that differ by this share are the same.
+const ROUNDING: f64 = 2e-9;
+
+/// The known values of a start's fields, or of a pair's.
+pub(crate) type Measurements = BTreeMap<Field, Value>;
+
+/// Declares [`Value`], and its conversions from and to the type that each variant holds.
+macro_rules! values {
+    ($($(#[$doc:meta])+ $kind:ident($type:ty),)+) => {
+        /// The value of a [`Field`].
+        #[derive(Clone, Debug, PartialEq, Serialize)]
+        #[serde(untagged)]
+        #[non_exhaustive]
+        pub enum Value { $($(#[$doc])+ $kind($type),)+ }
+
+        impl Value {
+            /// Reads back what serializing a value of this kind gave.
+            pub(crate) fn from_json(kind: Kind, json: &serde_json::Value) -> Option<Self> {
+                match kind { $(Kind::$kind => <$type>::deserialize(json).ok().map(Self::$kind),)+ }
+            }
+        }
+
+        $(
+            impl From<$type> for Value {
+                fn from(value: $type) -> Self {
+                    Self::$kind(value)
+                }
+            }
+
+            impl TryFrom<Value> for $type {
+                type Error = Value;
+                fn try_from(value: Value) -> Result<Self, Value> {
+                    if let Value::$kind(value) = value { Ok(value) } else { Err(value) }
+                }
+            }
+        )+
+    };
+}
+
+values! {
+    /// An exact count of any size.
+    Count(Count),
+    /// A number of pegs, jumps or moves.
+    Number(u32),
+    /// A probability.
+    Chance(f64),
+    /// Counts by number of pegs, most pegs first.
+    Levels(Vec<Level>),
+}
+
+impl Value {
+    /// What a field of this kind is for an impossible pair. `None` if such a pair has no such field.
+    pub(crate) fn if_impossible(kind: Kind) -> Option<Self> {
+        match kind {
+            Kind::Count => Some(Count::default().into()),
+            Kind::Chance => Some(0.0.into()),
+            Kind::Levels => Some(Self::Levels(Vec::new())),
+            Kind::Number => None,
+        }
+    }
+
+    /// Whether the two can both be right.
+    pub(crate) fn agrees_with(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Chance(a), Self::Chance(b)) => (a - b).abs() <= ROUNDING * a.abs(),
+            _ => self == other,
+        }
+    }
+
+    /// Whether a game on `board` could have this value at all.
+    pub(crate) fn is_in_range(&self, board: &Board) -> bool {
+        match self {
+            Self::Count(_) => true,
+            Self::Number(number) => *number as usize <= board.hole_count(),
+            Self::Chance(chance) => (0.0..=1.0 + ROUNDING).contains(chance),
+            Self::Levels(levels) => levels.iter().all(|level| level.pegs as usize <= board.hole_count()),
+        }
+    }
+
+    /// The value of a reversible field for the game played backwards on the complement.
+    pub(crate) fn reversed(&self, board: &Board) -> Self {
+        let Self::Levels(levels) = self else { return self.clone() };
+        let holes = board.hole_count() as u32;
+        let complement = |level: &Level| Level { pegs: holes.saturating_sub(level.pegs), ..level.clone() };
+        Self::Levels(levels.iter().rev().map(complement).collect())
+    }
+}
+
+/// The value in one line of a message.
+impl fmt::Display for Value {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Count(count) => f.write_str(&count.grouped()),
+            Self::Number(number) => number.fmt(f),
+            Self::Chance(chance) => chance.fmt(f),
+            Self::Levels(levels) => {
+                let level = |level: &Level| format!("{}: {} ({})", level.pegs, level.positions, level.distinct);
+                write!(f, "[{}]", levels.iter().map(level).collect::<Vec<_>>().join(", "))
+            }
+        }
+    }
+}

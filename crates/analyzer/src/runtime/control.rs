@@ -1,0 +1,145 @@
+//! Limits, the stop flag and the progress sink.
+
+use std::{
+    fmt,
+    sync::{
+        Arc, LazyLock,
+        atomic::{AtomicBool, Ordering},
+    },
+    time::{Duration, Instant},
+};
+
+use super::{
+    memory::{address_space, free_memory},
+    slab::Leftovers,
+};
+use crate::model::Limit;
+
+/// Which engine decides verdicts. Measures always come from the census.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Engine {
+    /// The cheapest proof first: class, beam search, pagoda, a bounded search, then the census.
+    #[default]
+    Auto,
+    /// Class, pagoda, then the exhaustive search, with no beam search.
+    Search,
+    /// Class, then the census.
+    Census,
+}
+
+/// Something that a user may want to see while waiting.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub enum Event<'a> {
+    /// So many of the job's problems are finished.
+    Problems {
+        /// How many are finished.
+        done: u64,
+        /// How many there are.
+        total: u64,
+    },
+    /// Progress within one long step. A new `name` starts a new step.
+    Step {
+        /// What is being done, such as `d4: forward sweep`.
+        name: &'a str,
+        /// Work done so far, in the step's own units.
+        done: u64,
+        /// All the work, if it can be estimated.
+        total: Option<u64>,
+    },
+    /// A sentence that should be shown and kept: a damaged file, or what a problem would need.
+    Notice(&'a str),
+}
+
+type Sink = Arc<dyn Fn(Event<'_>) + Send + Sync>;
+
+/// How a computation may run. Clones share the stop flag and the sink.
+///
+/// Until it is dropped, it keeps up to an eighth of the memory bound from one census for the next.
+#[derive(Clone, Default)]
+pub struct Control {
+    engine: Engine,
+    memory: Option<u64>,
+    deadline: Option<Instant>,
+    save_every: Option<Duration>,
+    stop: Arc<AtomicBool>,
+    sink: Option<Sink>,
+    pub(crate) leftovers: Leftovers,
+}
+
+impl Control {
+    /// Chooses the engine for verdicts.
+    pub fn with_engine(self, engine: Engine) -> Self {
+        Self { engine, ..self }
+    }
+
+    /// Bounds memory, in bytes. The default is three quarters of what the machine or cgroup has free.
+    pub fn with_memory(self, bytes: u64) -> Self {
+        Self { memory: Some(bytes), ..self }
+    }
+
+    /// Stops the work once this much time has passed from now.
+    pub fn with_time_limit(self, limit: Duration) -> Self {
+        Self { deadline: Instant::now().checked_add(limit), ..self }
+    }
+
+    /// Sets how long a problem in a job folder runs between checkpoints. The default is 45 seconds.
+    pub fn with_save_every(self, interval: Duration) -> Self {
+        Self { save_every: Some(interval), ..self }
+    }
+
+    /// Stops the work soon after `stop` becomes true.
+    pub fn with_stop(self, stop: Arc<AtomicBool>) -> Self {
+        Self { stop, ..self }
+    }
+
+    /// Sends progress to `sink`, from any thread.
+    pub fn with_progress(self, sink: impl Fn(Event<'_>) + Send + Sync + 'static) -> Self {
+        Self { sink: Some(Arc::new(sink)), ..self }
+    }
+
+    /// The engine for verdicts.
+    pub fn engine(&self) -> Engine {
+        self.engine
+    }
+
+    /// The memory bound in bytes. It never passes three quarters of the address space that `ulimit` leaves.
+    pub fn memory(&self) -> u64 {
+        static DEFAULT: LazyLock<u64> = LazyLock::new(|| free_memory() / 4 * 3);
+        static MOST: LazyLock<u64> = LazyLock::new(|| address_space() / 4 * 3);
+        self.memory.unwrap_or_else(|| *DEFAULT).min(*MOST)
+    }
+
+    /// `Err` once the stop flag is set or the time limit has passed.
+    pub fn check(&self) -> Result<(), Limit> {
+        if self.stop.load(Ordering::Relaxed) {
+            Err(Limit::Interrupted)
+        } else if self.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
+            Err(Limit::Time)
+        } else {
+            Ok(())
+        }
+    }
+
+    /// How long the work may still run, if it has a time limit.
+    pub fn time_left(&self) -> Option<Duration> {
+        self.deadline.map(|deadline| deadline.saturating_duration_since(Instant::now()))
+    }
+
+    pub(crate) fn save_every(&self) -> Duration {
+        self.save_every.unwrap_or(Duration::from_secs(45))
+    }
+
+    pub(crate) fn report(&self, event: Event<'_>) {
+        if let Some(sink) = &self.sink {
+            sink(event);
+        }
+    }
+}
+
+impl fmt::Debug for Control {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Control").field("engine", &self.engine).field("memory", &self.memory).finish_non_exhaustive()
+    }
+}

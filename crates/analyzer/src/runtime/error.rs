@@ -1,0 +1,76 @@
+//! What can go wrong, apart from running into a limit.
+
+use std::{io, path::PathBuf};
+
+use crate::model::Limit;
+
+/// Why an operation gave no answer.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// The problem is not well formed.
+    #[error("{0}")]
+    Problem(String),
+    /// A file could not be read or written.
+    #[error("cannot use {}: {cause}; {}", path.display(), io_advice(cause))]
+    #[non_exhaustive]
+    Io {
+        /// The file or folder.
+        path: PathBuf,
+        /// What the system said.
+        cause: io::Error,
+    },
+    /// A folder belongs to another board or to a newer release, or contradicts itself. Nothing in it was removed.
+    #[error("{0}")]
+    Folder(String),
+    /// An engine's answer failed its independent check, and was withheld.
+    #[error("internal error: {0}; please report this with the command that you ran")]
+    Internal(String),
+}
+
+impl Error {
+    /// For `map_err`: an I/O error at `path`.
+    pub(crate) fn at(path: impl Into<PathBuf>) -> impl FnOnce(io::Error) -> Self {
+        |cause| Self::Io { path: path.into(), cause }
+    }
+}
+
+fn io_advice(cause: &io::Error) -> &'static str {
+    match cause.kind() {
+        io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded | io::ErrorKind::FileTooLarge => {
+            "the disk is full; what was saved is safe, so free some space and run the same command again"
+        }
+        _ => "check the path and its permissions, or choose another folder",
+    }
+}
+
+/// Why an engine stopped before it had an answer.
+#[derive(Debug)]
+pub(crate) enum Halt {
+    Limit(Limit),
+    /// It used up the effort that its caller allowed.
+    Budget,
+    Failed(Error),
+}
+
+impl From<Limit> for Halt {
+    fn from(limit: Limit) -> Self {
+        Self::Limit(limit)
+    }
+}
+
+impl From<Error> for Halt {
+    fn from(error: Error) -> Self {
+        Self::Failed(error)
+    }
+}
+
+/// Separates limits, which are part of an answer, from errors.
+pub(crate) fn limited<T>(result: Result<T, Halt>) -> Result<Result<T, Limit>, Error> {
+    match result {
+        Ok(value) => Ok(Ok(value)),
+        Err(Halt::Limit(limit)) => Ok(Err(limit)),
+        Err(Halt::Failed(error)) => Err(error),
+        Err(Halt::Budget) => Err(Error::Internal("an engine without a budget ran out of it".into())),
+    }
+}

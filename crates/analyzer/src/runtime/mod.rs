@@ -1,0 +1,21 @@
+//! What every engine runs on: limits and progress, errors, checked files, and memory.
+
+mod control;
+mod error;
+mod memory;
+pub(crate) mod record;
+pub(crate) mod simd;
+pub(crate) mod slab;
+
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+pub(crate) use self::error::{Halt, limited};
+pub use self::{
+    control::{Control, Engine, Event},
+    error::Error,
+};
+
+/// A panic on another thread is passed on by rayon, so poisoning adds nothing.
+pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

@@ -1,0 +1,226 @@
+//! Deciding a verdict: the steps of the strategy, in order, until one gives a proof.
+
+use std::{fs, io, path::Path};
+
+use pegsol_core::{Goal, Position, Solution, replay};
+
+use super::{Solver, strategy::Step};
+use crate::{
+    engines::{
+        Finding, Question, beam, census,
+        dfs::{self, Query},
+        heuristic::VARIANTS,
+        lines::with_rules,
+        pagoda_lp,
+    },
+    model::{Limit, Measures, Reason, Verdict},
+    runtime::{Control, Error, Halt, limited},
+};
+
+/// Roughly what the beam search needs for each place in its beam, on the largest boards.
+const BYTES_PER_WIDTH: u64 = 2048;
+/// Beams of up to this width need so little that they run under any memory bound.
+const ALWAYS_FITS: usize = 1024;
+
+/// Where the census and the search keep their checkpoints, within a problem's scratch folder.
+const CENSUS_FOLDER: &str = "census";
+const SEARCH_FOLDER: &str = "search";
+
+impl Solver {
+    /// The verdict, if it takes no jump to see it.
+    pub(super) fn trivial_verdict(&self, start: Position, goal: Goal) -> Option<Verdict> {
+        let classes = self.board.classes();
+        let in_class = match goal {
+            Goal::Pattern(pattern) => classes.of(pattern) == classes.of(start),
+            _ => self.class_bound(start) <= goal.pegs(),
+        };
+        if goal.is_met(start) {
+            Some(Verdict::Solvable(Solution::default()))
+        } else {
+            (!in_class).then_some(Verdict::Impossible(Reason::Class))
+        }
+    }
+
+    /// The class test, then the steps that take milliseconds on one thread.
+    pub(crate) fn try_cheap(&self, start: Position, goal: Goal, control: &Control) -> Result<Option<Verdict>, Halt> {
+        if let Some(verdict) = self.trivial_verdict(start, goal) {
+            return Ok(Some(verdict));
+        }
+        control.check()?;
+        self.try_steps(self.strategy(start, control).cheap, (start, goal), control, None)
+    }
+
+    /// After [`try_cheap`](Self::try_cheap): the steps that take seconds at most.
+    pub(super) fn try_bounded(&self, start: Position, goal: Goal, control: &Control) -> Result<Option<Verdict>, Halt> {
+        if let Some(verdict) = self.verdict_without_search(start, goal) {
+            return Ok(Some(verdict));
+        }
+        self.try_steps(self.strategy(start, control).bounded, (start, goal), control, None)
+    }
+
+    /// After [`try_cheap`](Self::try_cheap): works on all threads until there is a proof or a limit.
+    ///
+    /// With a `scratch` folder it saves its work there, resumes from it, and removes it when done.
+    pub(crate) fn run_to_proof(
+        &self,
+        start: Position,
+        goal: Goal,
+        control: &Control,
+        scratch: Option<&Path>,
+    ) -> Result<Verdict, Error> {
+        let verdict = or_unknown(self.prove(start, goal, control, scratch))?;
+        match scratch
+            .filter(|_| !matches!(verdict, Verdict::Unknown(_)))
+            .map(|folder| (folder, fs::remove_dir_all(folder)))
+        {
+            Some((folder, Err(error))) if error.kind() != io::ErrorKind::NotFound => Err(Error::at(folder)(error)),
+            _ => Ok(verdict),
+        }
+    }
+
+    /// Every stage in turn.
+    pub(super) fn decide(
+        &self,
+        start: Position,
+        goal: Goal,
+        control: &Control,
+        scratch: Option<&Path>,
+    ) -> Result<Verdict, Error> {
+        match self.try_cheap(start, goal, control).transpose() {
+            Some(known) => or_unknown(known),
+            None => self.run_to_proof(start, goal, control, scratch),
+        }
+    }
+
+    /// The exhaustive engines need a start that has more pegs than the goal. This is the verdict of any other.
+    fn verdict_without_search(&self, start: Position, goal: Goal) -> Option<Verdict> {
+        let too_few_pegs = start.len() <= goal.pegs();
+        self.trivial_verdict(start, goal).or(too_few_pegs.then_some(Verdict::Impossible(Reason::Exhaustion)))
+    }
+
+    fn prove(&self, start: Position, goal: Goal, control: &Control, scratch: Option<&Path>) -> Result<Verdict, Halt> {
+        if let Some(verdict) = self.verdict_without_search(start, goal) {
+            return Ok(verdict);
+        }
+        control.check()?;
+        let resuming =
+            scratch.is_some_and(|folder| [CENSUS_FOLDER, SEARCH_FOLDER].iter().any(|name| folder.join(name).exists()));
+        if !resuming && let Some(verdict) = self.try_bounded(start, goal, control)? {
+            return Ok(verdict);
+        }
+        scratch.iter().try_for_each(|folder| fs::create_dir_all(folder).map_err(Error::at(folder)))?;
+        let verdict = self.try_steps(self.strategy(start, control).to_proof, (start, goal), control, scratch)?;
+        Ok(verdict.ok_or(Limit::Memory)?)
+    }
+
+    /// The verdict of the first step that gives one. A step that runs out of budget or memory gives none.
+    fn try_steps(
+        &self,
+        steps: &[Step],
+        problem: (Position, Goal),
+        control: &Control,
+        scratch: Option<&Path>,
+    ) -> Result<Option<Verdict>, Halt> {
+        for &step in steps {
+            match self.try_step(step, problem, control, scratch) {
+                Ok(None) | Err(Halt::Budget | Halt::Limit(Limit::Memory)) => {}
+                outcome => return outcome,
+            }
+        }
+        Ok(None)
+    }
+
+    /// With `scratch`, the census and the search save their work there.
+    pub(super) fn try_step(
+        &self,
+        step: Step,
+        (start, goal): (Position, Goal),
+        control: &Control,
+        scratch: Option<&Path>,
+    ) -> Result<Option<Verdict>, Halt> {
+        let query = Query { start, goal, control, expanded: &self.expanded };
+        let folder = |name| scratch.map(|folder| folder.join(name));
+        // The steps that end here miss no solution, so finding none is a proof.
+        let solution = match step {
+            Step::Beam(widths) => {
+                let found = self.widening_beam(start, goal, widths, control)?;
+                return Ok(found.map(|found| self.solvable(start, goal, found)).transpose()?);
+            }
+            Step::Pagoda => {
+                let pagoda = pagoda_lp::refute(&self.board, start, goal);
+                return Ok(pagoda.map(|pagoda| Verdict::Impossible(Reason::Pagoda(pagoda))));
+            }
+            Step::Enumerate(budget) => self.enumerate(start, &[goal], budget).ok_or(Halt::Budget)?.solution,
+            Step::Probe(budget) => with_rules!(&self.rules, rules => dfs::probe(rules, query, budget))?,
+            Step::Search(budget) => {
+                with_rules!(&self.rules, rules => dfs::exhaust(rules, query, budget, folder(SEARCH_FOLDER).as_deref()))?
+            }
+            Step::Census => self.solve_by_census(start, goal, control, folder(CENSUS_FOLDER).as_deref())?,
+        };
+        Ok(Some(self.exhausted(start, goal, solution)?))
+    }
+
+    /// Tries every variant of the heuristic at each of `widths`, forwards and backwards.
+    fn widening_beam(
+        &self,
+        start: Position,
+        goal: Goal,
+        widths: &[usize],
+        control: &Control,
+    ) -> Result<Option<Solution>, Limit> {
+        let fits = |width: usize| width <= ALWAYS_FITS || width as u64 * BYTES_PER_WIDTH <= control.memory() / 2;
+        let backward = beam::reversed(&self.board, start, goal);
+        for &width in widths.iter().filter(|&&width| fits(width)) {
+            let round = width.ilog2() as usize;
+            for variant in round * VARIANTS..(round + 1) * VARIANTS {
+                if let Some(found) = self.beam((start, goal), variant, width, control)?.solution {
+                    return Ok(Some(found));
+                }
+                if let Some(problem) = backward
+                    && let Some(found) = self.beam(problem, variant, width, control)?.solution
+                {
+                    return Ok(Some(found.reversed()));
+                }
+            }
+        }
+        Ok(None)
+    }
+
+    fn solve_by_census(
+        &self,
+        start: Position,
+        goal: Goal,
+        control: &Control,
+        scratch: Option<&Path>,
+    ) -> Result<Option<Solution>, Halt> {
+        let question = Question { goals: vec![(goal, Measures::NONE)], ..Question::new(&self.board, start) };
+        let mut answer = None;
+        census::run(&question, control, scratch, &mut |finding| {
+            match finding {
+                Finding::Solvable { solution, .. } => answer = Some(Some(solution)),
+                Finding::Impossible { .. } => answer = Some(None),
+                _ => {}
+            }
+            Ok(())
+        })?;
+        Ok(answer.ok_or_else(|| Error::Internal("the census gave no verdict".into()))?)
+    }
+
+    /// The verdict of an engine that misses no solution.
+    pub(super) fn exhausted(&self, start: Position, goal: Goal, found: Option<Solution>) -> Result<Verdict, Error> {
+        found.map_or(Ok(Verdict::Impossible(Reason::Exhaustion)), |found| self.solvable(start, goal, found))
+    }
+
+    /// Lets a solution out only if it replays to the goal.
+    pub(super) fn solvable(&self, start: Position, goal: Goal, solution: Solution) -> Result<Verdict, Error> {
+        match replay(&self.board, start, solution.ends()) {
+            Ok(end) if goal.is_met(end) => Ok(Verdict::Solvable(solution)),
+            _ => Err(Error::Internal("a solution did not replay to its goal".into())),
+        }
+    }
+}
+
+/// Makes a limit part of the verdict.
+pub(super) fn or_unknown(result: Result<Verdict, Halt>) -> Result<Verdict, Error> {
+    Ok(limited(result)?.unwrap_or_else(Verdict::Unknown))
+}

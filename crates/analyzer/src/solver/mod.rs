@@ -1,0 +1,125 @@
+//! Answering questions about one position, with the engines in the order that `strategy` gives.
+
+mod cascade;
+mod class_bounds;
+mod fewest_pegs;
+mod hint;
+mod json;
+mod measure;
+mod problem;
+mod solve;
+mod solved;
+mod strategy;
+#[cfg(test)]
+mod tests;
+
+use std::{
+    fmt,
+    sync::atomic::{AtomicU64, Ordering},
+};
+
+use pegsol_core::{Board, Goal, Position};
+
+pub(crate) use self::strategy::counts_everything;
+use self::{class_bounds::ClassLowerBounds, strategy::Strategy};
+pub use self::{
+    hint::{Hint, Lost},
+    problem::Problem,
+    solved::Solved,
+};
+use crate::{
+    engines::{beam::beam, enumerate::enumerate, levels::SearchResult, lines::AnyRules},
+    model::Limit,
+    runtime::{Control, Error},
+};
+
+/// Solves positions of one board. Build it once, and share it among threads.
+///
+/// ```
+/// use pegsol_analyzer::{Control, Problem, Solver, Verdict};
+/// use pegsol_core::{Board, Goal};
+///
+/// let board = Board::named("english")?;
+/// let centre = board.holes_named("d4")?;
+/// let problem = Problem::new(board.complement(centre), Goal::Pattern(centre));
+/// let solved = Solver::new(&board).solve(&problem, &Control::default())?;
+/// assert!(matches!(solved.verdict, Verdict::Solvable(solution) if solution.jumps().len() == 31));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub struct Solver {
+    board: Board,
+    centre: Option<Position>,
+    rules: AnyRules,
+    class_bounds: ClassLowerBounds,
+    expanded: AtomicU64,
+}
+
+impl Solver {
+    /// Builds the tables of `board`.
+    pub fn new(board: &Board) -> Self {
+        Self {
+            board: board.clone(),
+            centre: board.centre().map(Into::into),
+            rules: AnyRules::new(board),
+            class_bounds: ClassLowerBounds::new(board),
+            expanded: 0.into(),
+        }
+    }
+
+    /// Its board.
+    pub fn board(&self) -> &Board {
+        &self.board
+    }
+
+    /// Positions expanded so far, by every engine but the census.
+    pub(crate) fn searched(&self) -> u64 {
+        self.expanded.load(Ordering::Relaxed)
+    }
+
+    /// Refuses a problem that is not well formed. The goal that it returns asks for no more pegs left than there are.
+    fn checked(&self, start: Position, goal: Goal) -> Result<Goal, Error> {
+        let on_board = |pegs: Position| pegs & self.board.full() == pegs;
+        let fault = match goal {
+            _ if start.is_empty() => "the position has no pegs; give it at least one",
+            _ if goal.pegs() == 0 => "the goal leaves no pegs, and the last peg cannot be taken; ask for at least one",
+            _ if !on_board(start) => "the position has pegs that are not on the board",
+            Goal::Pattern(pattern) if !on_board(pattern) => "the goal has pegs that are not on the board",
+            Goal::PegsLeft(pegs) => return Ok(Goal::PegsLeft(pegs.min(start.len()))),
+            _ => return Ok(goal),
+        };
+        Err(Error::Problem(fault.into()))
+    }
+
+    fn strategy(&self, start: Position, control: &Control) -> Strategy {
+        Strategy::new(control.engine(), &self.board, start)
+    }
+
+    /// No game from `start` leaves fewer pegs than this.
+    fn class_bound(&self, start: Position) -> u32 {
+        self.class_bounds.of(self.board.classes().of(start))
+    }
+
+    fn beam(
+        &self,
+        problem: (Position, Goal),
+        variant: usize,
+        width: usize,
+        control: &Control,
+    ) -> Result<SearchResult, Limit> {
+        beam(&self.rules, problem, variant, width, control).inspect(|result| self.count(result))
+    }
+
+    fn enumerate(&self, start: Position, goals: &[Goal], budget: usize) -> Option<SearchResult> {
+        enumerate(&self.rules, start, goals, budget).inspect(|result| self.count(result))
+    }
+
+    fn count(&self, result: &SearchResult) {
+        self.expanded.fetch_add(result.expanded, Ordering::Relaxed);
+    }
+}
+
+impl fmt::Debug for Solver {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Solver").field("board", &self.board.name()).finish_non_exhaustive()
+    }
+}

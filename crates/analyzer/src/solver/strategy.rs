@@ -1,0 +1,106 @@
+//! The order in which engines are tried, and their budgets. This is the only place that looks at [`Engine`].
+//!
+//! Budgets count positions, never seconds, so that an answer does not depend on the machine. They were tuned on the
+//! classic boards, from the English to the triangle of 55 holes.
+
+use pegsol_core::{Board, Position};
+
+use self::Step::*;
+use crate::runtime::Engine;
+
+/// On boards of up to this many holes the census decides anything within seconds.
+const SMALL_BOARD: usize = 37;
+
+/// The games of a start with up to this many pegs can usually be enumerated, whatever the board.
+pub(super) const FEW_PEGS: u32 = 18;
+
+/// Beam widths that solve most solvable pairs, in less time than one linear program takes.
+const NARROW: &[usize] = &[16, 64];
+/// On a small board, a wider beam than this costs more than the census.
+const MEDIUM: &[usize] = &[256];
+/// Beam widths that solve all the rest on the classic boards.
+const WIDE: &[usize] = &[256, 1024, 4096];
+/// Beam widths that take seconds, which is still far less than a census of a large board.
+const WIDEST: &[usize] = &[16_384, 65_536];
+
+/// Enumerating this many positions costs less than the wide beams.
+const SMALL_GAME: usize = 20_000;
+/// On a large board, enumerating this many positions costs less than one linear program.
+const CHEAPER_THAN_A_PAGODA: usize = 200_000;
+/// Enumerating this many positions takes tens of milliseconds, and at most about 60 MB.
+pub(super) const LARGE_GAME: usize = 1 << 20;
+
+/// Positions for probes, which is about what a census costs to set up.
+const SHORT_SEARCH: u64 = 40_000;
+/// Positions for probes when no beam search has gone before.
+const LONG_PROBING: u64 = 4_000_000;
+/// Positions for a search of a few seconds, before a census that may take hours.
+const LONG_SEARCH: u64 = 8_000_000;
+
+/// On boards of up to this many holes, a census takes a second or so. So it is spent on what is only nice to have:
+/// proving the fewest pegs, and preferring the centre among tied shortest solutions.
+pub(super) const CHEAP_CENSUS: usize = 33;
+/// Beam widths for the fewest pegs, before an enumeration and after it.
+pub(super) const FEWEST_PEGS_WIDTHS: [[usize; 2]; 2] = [[16, 64], [512, 2048]];
+
+/// One try at a verdict.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Step {
+    /// Beam searches of these widths.
+    Beam(&'static [usize]),
+    /// A linear program for a pagoda that refutes the problem.
+    Pagoda,
+    /// An enumeration of up to this many positions.
+    Enumerate(usize),
+    /// Short depth-first searches on one thread, of this many positions in all.
+    Probe(u64),
+    /// A depth-first search on all threads, of up to this many positions.
+    Search(u64),
+    Census,
+}
+
+/// The steps for one problem, in three stages. The class test comes before them all.
+pub(super) struct Strategy {
+    /// Milliseconds on one thread, so many problems can have these at once.
+    pub cheap: &'static [Step],
+    /// Seconds at most.
+    pub bounded: &'static [Step],
+    /// Work of unknown length that ends in a proof. A later step is for when an earlier one does not fit in memory.
+    pub to_proof: &'static [Step],
+    /// Whether `to_proof` is worth running even for an answer that is only preferred.
+    pub proves_freely: bool,
+    /// Whether one enumeration may stand in for all stages, at the price of a pagoda that a reader could check.
+    pub may_enumerate: bool,
+}
+
+impl Strategy {
+    pub fn new(engine: Engine, board: &Board, start: Position) -> Self {
+        const UNBOUNDED: Step = Search(u64::MAX);
+        let (small_board, few_pegs) = (board.hole_count() <= SMALL_BOARD, start.len() <= FEW_PEGS);
+        let (cheap, bounded, to_proof): (&[Step], &[Step], &[Step]) = match engine {
+            Engine::Auto if small_board => (
+                &[Beam(NARROW), Pagoda, Enumerate(SMALL_GAME), Beam(MEDIUM)],
+                &[Probe(SHORT_SEARCH)],
+                &[Census, UNBOUNDED],
+            ),
+            Engine::Auto => (
+                match few_pegs {
+                    true => &[Enumerate(CHEAPER_THAN_A_PAGODA), Beam(NARROW), Pagoda, Beam(WIDE)],
+                    false => &[Beam(NARROW), Pagoda, Enumerate(SMALL_GAME), Beam(WIDE)],
+                },
+                &[Probe(SHORT_SEARCH), Search(LONG_SEARCH), Beam(WIDEST)],
+                &[Census, UNBOUNDED],
+            ),
+            Engine::Search => (&[Pagoda], &[Probe(LONG_PROBING)], &[UNBOUNDED]),
+            Engine::Census => (&[], &[], &[Census]),
+        };
+        let (proves_freely, may_enumerate) =
+            (small_board || counts_everything(engine), engine == Engine::Auto && few_pegs);
+        Self { cheap, bounded, to_proof, proves_freely, may_enumerate }
+    }
+}
+
+/// Whether every verdict comes from a census, so that a job can ask one census for all the finishes of a start.
+pub(crate) fn counts_everything(engine: Engine) -> bool {
+    engine == Engine::Census
+}

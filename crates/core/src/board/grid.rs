@@ -1,0 +1,64 @@
+//! The lattices that boards are cut from.
+
+use std::{fmt, str::FromStr};
+
+use super::error::BoardError;
+
+/// The lines along which pegs jump.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Grid {
+    /// Rows and columns: 4 directions.
+    #[default]
+    Square,
+    /// Rows, columns and both diagonals: 8 directions.
+    Diagonal,
+    /// Skew coordinates whose lines run right, down and down-right: 6 directions.
+    Triangular,
+}
+
+impl Grid {
+    /// The name used in commands and in JSON.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Square => "square",
+            Self::Diagonal => "diagonal",
+            Self::Triangular => "triangular",
+        }
+    }
+
+    /// The steps to a hole's neighbours, as (rows, columns).
+    pub fn directions(self) -> &'static [(i32, i32)] {
+        const ALL: [(i32, i32); 8] = [(0, 1), (1, 0), (0, -1), (-1, 0), (1, 1), (-1, -1), (1, -1), (-1, 1)];
+        match self {
+            Self::Square => &ALL[..4],
+            Self::Triangular => &ALL[..6],
+            Self::Diagonal => &ALL,
+        }
+    }
+
+    /// Where a cell lies in the plane, as (x, y) with y downward and neighbours in a row 1 apart.
+    pub fn point(self, (row, column): (i32, i32)) -> (f64, f64) {
+        let (x, y) = (f64::from(column), f64::from(row));
+        match self {
+            Self::Triangular => (x - y / 2.0, y * 0.75f64.sqrt()),
+            _ => (x, y),
+        }
+    }
+}
+
+impl fmt::Display for Grid {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.name())
+    }
+}
+
+impl FromStr for Grid {
+    type Err = BoardError;
+    fn from_str(text: &str) -> Result<Self, BoardError> {
+        [Self::Square, Self::Diagonal, Self::Triangular]
+            .into_iter()
+            .find(|grid| grid.name().eq_ignore_ascii_case(text))
+            .ok_or_else(|| BoardError::UnknownGrid(text.to_owned()))
+    }
+}

@@ -1,0 +1,11 @@
+//! Evidence for a verdict, and its checkers: a solution is replayed, and a pagoda is summed.
+
+mod pagoda;
+mod replay;
+mod solution;
+
+pub use self::{
+    pagoda::Pagoda,
+    replay::{Fault, IllegalJump, replay},
+    solution::{Notation, Solution},
+};
