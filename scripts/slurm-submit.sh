@@ -58,6 +58,10 @@ program=$(command -v -- "$pegsol") || fail "cannot find $pegsol; install it, or 
 # Exit 3 says only that the job would not fit on this machine.
 "$program" analyze --out "$out" --dry-run "$@" >&2 || (($? == 3)) || exit 2
 
+# sbatch hands this shell's variables to the job, and Slurm replaces only those that the job's own options imply. Inside
+# another allocation, the rest would describe that one.
+unset SLURM_MEM_PER_NODE SLURM_MEM_PER_CPU SLURM_CPUS_PER_TASK SLURM_CPUS_ON_NODE
+
 # Paths travel as arguments, which Slurm passes on untouched. It would expand % in a log's path.
 mkdir -p "$out/logs"
 task=$(dirname -- "$(readlink -f -- "${BASH_SOURCE[0]}")")/slurm-task.sh

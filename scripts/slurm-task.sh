@@ -7,8 +7,17 @@ shards=$1 program=$3 out=$4
 cd -- "$2"
 shift 4
 
-threads=${SLURM_CPUS_PER_TASK:-${SLURM_CPUS_ON_NODE:-1}}
-mebibytes=${SLURM_MEM_PER_NODE:-$((${SLURM_MEM_PER_CPU:-0} * threads))}
+# The least of those that are set and not 0, else 0. A variable that was inherited then cannot enlarge the allocation.
+least() {
+    local best=0 value
+    for value; do
+        ((value == 0 || (best > 0 && best <= value))) || best=$value
+    done
+    printf '%s' "$best"
+}
+threads=$(least "${SLURM_CPUS_PER_TASK:-0}" "${SLURM_CPUS_ON_NODE:-0}")
+threads=$((threads > 0 ? threads : 1))
+mebibytes=$(least "${SLURM_MEM_PER_NODE:-0}" "$((${SLURM_MEM_PER_CPU:-0} * threads))")
 options=(--out "$out")
 [[ $shards == final ]] || options+=(--shard "$SLURM_ARRAY_TASK_ID/$shards")
 

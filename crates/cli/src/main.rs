@@ -5,6 +5,8 @@
 mod args;
 mod commands;
 mod exit;
+#[cfg(unix)]
+mod os;
 mod signals;
 mod terminal;
 mod views;
@@ -74,11 +76,14 @@ fn run(Cli { command, limits }: Cli) -> Result<Exit> {
 }
 
 fn main() -> ExitCode {
+    #[cfg(unix)]
+    os::share_one_heap_if_limited();
     output::respect_no_color();
     let cli = Cli::from_arg_matches(&command().get_matches()).unwrap_or_else(|error| error.exit());
     let exit = run(cli).unwrap_or_else(|error| {
         output::error(&format!("{error:#}"));
         Exit::Error
     });
+    signals::pass_on_terminal_signal();
     exit.into()
 }

@@ -1,11 +1,11 @@
-//! Ctrl-C and SIGTERM.
+//! Signals that stop the work: Ctrl-C, SIGTERM, a hang-up, and SIGUSR1, which is Slurm's usual warning.
 //!
-//! Until work begins there is nothing to save, so a signal ends the process at once, even while it
-//! waits for standard input. After that the first signal sets the stop flag and a second one exits.
+//! Until work begins there is nothing to save, so a signal ends the process at once, even while it waits for standard
+//! input. After that a signal sets the stop flag, and a second SIGINT or SIGTERM ends the process without saving.
 
 use std::sync::{
     Arc, LazyLock,
-    atomic::{AtomicBool, Ordering},
+    atomic::{AtomicBool, AtomicI32, Ordering},
 };
 
 use signal_hook::consts::{SIGINT, SIGTERM};
@@ -14,6 +14,8 @@ use crate::exit::Exit;
 
 static WORKING: AtomicBool = AtomicBool::new(false);
 static STOP: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
+/// The signal that the terminal sent, or 0.
+static FROM_TERMINAL: AtomicI32 = AtomicI32::new(0);
 
 /// From now on a signal sets the flag that this returns.
 pub fn begin_work() -> Arc<AtomicBool> {
@@ -31,20 +33,40 @@ pub fn stopping() -> bool {
     STOP.load(Ordering::Relaxed)
 }
 
+/// Dies of the terminal's signal, if it sent one. Only that tells a shell to stop its loop or script too.
+pub fn pass_on_terminal_signal() {
+    if let signal @ 1.. = FROM_TERMINAL.load(Ordering::SeqCst) {
+        let _ = signal_hook::low_level::emulate_default_handler(signal);
+    }
+}
+
 #[cfg(unix)]
 pub fn install() -> std::io::Result<()> {
     use std::time::{Duration, Instant};
+
+    use signal_hook::{
+        consts::{SIGHUP, SIGUSR1, SIGXFSZ},
+        iterator::{SignalsInfo, exfiltrator::WithRawSiginfo},
+    };
 
     /// `timeout` and job schedulers signal a process and then its group. That is one request, not two.
     const ECHO: Duration = Duration::from_millis(200);
 
     // With a handler, a write past `ulimit -f` fails like one to a full disk, and does not kill.
-    signal_hook::flag::register(signal_hook::consts::SIGXFSZ, Arc::default())?;
-    let mut signals = signal_hook::iterator::Signals::new([SIGINT, SIGTERM])?;
+    signal_hook::flag::register(SIGXFSZ, Arc::default())?;
+    // Under `nohup`, a hang-up must not stop the work.
+    let hang_up = Some(SIGHUP).filter(|&signal| !crate::os::is_ignored(signal));
+    let mut signals = SignalsInfo::<WithRawSiginfo>::new([SIGINT, SIGTERM, SIGUSR1].into_iter().chain(hang_up))?;
     std::thread::Builder::new().spawn(move || {
         let mut first = None;
-        for _ in signals.forever() {
-            if !WORKING.load(Ordering::SeqCst) || first.get_or_insert_with(Instant::now).elapsed() > ECHO {
+        for signal in signals.forever() {
+            if crate::os::is_from_kernel(&signal) {
+                FROM_TERMINAL.store(signal.si_signo, Ordering::SeqCst);
+            }
+            let insists =
+                matches!(signal.si_signo, SIGINT | SIGTERM) && first.get_or_insert_with(Instant::now).elapsed() > ECHO;
+            if insists || !WORKING.load(Ordering::SeqCst) {
+                pass_on_terminal_signal();
                 signal_hook::low_level::exit(Exit::Interrupted.code().into());
             }
             stop();

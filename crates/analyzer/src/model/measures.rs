@@ -59,14 +59,14 @@ measures! {
     /// Positions that play from the start can produce, the start included.
     Reachable = "reachable" {
         /// Positions that play can produce, the start included.
-        Reachable: row(Start, Count, "reachable", "reachable"),
+        Reachable: row(Start, Count, "reachable", "reachable").titled("Reachable positions"),
         /// The most pegs in a reachable position that has no jump.
-        MostPegsStuck: row(Start, Number, "most_pegs_stuck", "most stuck"),
+        MostPegsStuck: row(Start, Number, "most_pegs_stuck", "most stuck").titled("Most pegs when stuck"),
     }
     /// Reachable positions from which the goal can still be reached.
     Winning = "winning" {
         /// Reachable positions from which the goal can still be reached.
-        Winning: row(Pair, Count, "winning", "winning").reversible(),
+        Winning: row(Pair, Count, "winning", "winning").titled("Winning positions").reversible(),
     }
     /// Jump sequences from start to goal.
     Solutions = "solutions" {
@@ -81,14 +81,14 @@ measures! {
     /// The chance of reaching the goal when every jump is picked uniformly from the legal ones.
     Odds = "odds" {
         /// The chance of reaching the goal when every jump is picked uniformly from the legal ones.
-        Odds: row(Pair, Chance, "odds", "odds"),
+        Odds: row(Pair, Chance, "odds", "odds").titled("Random-play odds"),
     }
     /// Reachable and winning positions by number of pegs. Implies `winning`.
     Levels = "levels" {
         /// Reachable positions by number of pegs, most pegs first.
-        ReachableLevels: row(Start, Levels, "levels", "reachable levels").only_with(Measure::Reachable),
+        ReachableLevels: row(Start, Levels, "levels", "reachable levels").titled("Reachable").only_with(Measure::Reachable),
         /// Winning positions by number of pegs, most pegs first.
-        WinningLevels: row(Pair, Levels, "levels", "winning levels").reversible(),
+        WinningLevels: row(Pair, Levels, "levels", "winning levels").titled("Winning").reversible(),
     }
 }
 
@@ -120,15 +120,21 @@ struct Row {
     kind: Kind,
     name: &'static str,
     heading: &'static str,
+    title: Option<&'static str>,
     reversible: bool,
     only_with: Option<Measure>,
 }
 
 fn row(subject: Subject, kind: Kind, name: &'static str, heading: &'static str) -> Row {
-    Row { subject, kind, name, heading, reversible: false, only_with: None }
+    Row { subject, kind, name, heading, title: None, reversible: false, only_with: None }
 }
 
 impl Row {
+    /// The title, where the heading with a capital does not do.
+    fn titled(self, title: &'static str) -> Self {
+        Self { title: Some(title), ..self }
+    }
+
     /// The value follows from that of the same game played backwards on the complement.
     fn reversible(self) -> Self {
         Self { reversible: true, ..self }
@@ -154,6 +160,12 @@ impl Field {
     /// A word or two for the head of a column, in lower case.
     pub fn heading(self) -> &'static str {
         self.row().heading
+    }
+
+    /// What to call it at the beginning of a line, or above its own table.
+    pub fn title(self) -> String {
+        let (initial, rest) = self.heading().split_at(1);
+        self.row().title.map_or_else(|| initial.to_uppercase() + rest, str::to_owned)
     }
 
     /// What it describes.

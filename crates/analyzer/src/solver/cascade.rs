@@ -150,7 +150,7 @@ impl Solver {
                 let pagoda = pagoda_lp::refute(&self.board, start, goal);
                 return Ok(pagoda.map(|pagoda| Verdict::Impossible(Reason::Pagoda(pagoda))));
             }
-            Step::Enumerate(budget) => self.enumerate(start, &[goal], budget).ok_or(Halt::Budget)?.solution,
+            Step::Enumerate(budget) => self.enumerate(start, &[goal], budget, control).ok_or(Halt::Budget)?.solution,
             Step::Probe(budget) => with_rules!(&self.rules, rules => dfs::probe(rules, query, budget))?,
             Step::Search(budget) => {
                 with_rules!(&self.rules, rules => dfs::exhaust(rules, query, budget, folder(SEARCH_FOLDER).as_deref()))?

@@ -45,7 +45,7 @@ impl Solver {
         if proved_by_beams(&[narrowest], best, &Control::default())? || proved_by_beams(&[narrow], best, control)? {
             return Ok(());
         }
-        if let Some(all) = self.enumerate(start, &[], LARGE_GAME) {
+        if let Some(all) = self.enumerate(start, &[], LARGE_GAME, control) {
             *best = Fewest { pegs: all.fewest, proved: true };
         }
         if proved_by_beams(&wide, best, control)? || self.board.hole_count() > CHEAP_CENSUS {

@@ -33,6 +33,9 @@ use crate::{
     runtime::{Control, Error},
 };
 
+/// What an enumeration needs at most for each position of its budget.
+const BYTES_PER_ENUMERATED_POSITION: u64 = 96;
+
 /// Solves positions of one board. Build it once, and share it among threads.
 ///
 /// ```
@@ -109,7 +112,8 @@ impl Solver {
         beam(&self.rules, problem, variant, width, control).inspect(|result| self.count(result))
     }
 
-    fn enumerate(&self, start: Position, goals: &[Goal], budget: usize) -> Option<SearchResult> {
+    fn enumerate(&self, start: Position, goals: &[Goal], budget: usize, control: &Control) -> Option<SearchResult> {
+        let budget = budget.min((control.memory() / BYTES_PER_ENUMERATED_POSITION) as usize);
         enumerate(&self.rules, start, goals, budget).inspect(|result| self.count(result))
     }
 

@@ -119,7 +119,7 @@ impl Solver {
             return Ok(Some((verdict, None)));
         }
         let goals: Vec<Goal> = preferred.into_iter().chain([goal]).collect();
-        let Some(all) = self.enumerate(start, &goals, LARGE_GAME) else { return Ok(None) };
+        let Some(all) = self.enumerate(start, &goals, LARGE_GAME, control) else { return Ok(None) };
         let fewest = all.solution.is_none().then_some(Fewest { pegs: all.fewest, proved: true });
         Ok(Some((trivial.map_or_else(|| self.exhausted(start, goal, all.solution), Ok)?, fewest)))
     }

@@ -89,7 +89,8 @@ fn the_parallel_search_agrees_with_enumeration() {
         let finish = Goal::Pattern(Hole::new(random.usize(..16)).into());
         let goal = random.choice([finish, finish, Goal::Any, Goal::PegsLeft(2)]).unwrap();
         let solver = Solver::new(&board);
-        let (None, Some(all)) = (solver.trivial_verdict(start, goal), solver.enumerate(start, &[goal], LARGE_GAME))
+        let (None, Some(all)) =
+            (solver.trivial_verdict(start, goal), solver.enumerate(start, &[goal], LARGE_GAME, &Control::default()))
         else {
             continue;
         };

@@ -4,4 +4,5 @@ mod analysis;
 mod audit;
 mod folder;
 mod job_support;
+mod stored;
 mod verdicts;

@@ -238,3 +238,13 @@ fn a_malformed_problem_is_refused() {
     let illegal = Solution::from_standard(solver.board(), "d1-d3").unwrap();
     assert!(matches!(solver.lost_at(start, Goal::Any, &illegal, &Control::default()), Err(Error::Problem(_))));
 }
+
+#[test]
+fn a_tiny_game_on_a_large_board_is_listed_before_any_pagoda_is_sought() {
+    let board = Board::named("11x11").unwrap().with_grid(Grid::Diagonal);
+    let problem =
+        Problem::new(board.holes_named("e5 f5 e6 g7").unwrap(), Goal::Pattern(board.holes_named("a1").unwrap()));
+    let solved = Solver::new(&board).solve(&problem, &Control::default()).unwrap();
+    let json = serde_json::to_value(&solved).unwrap();
+    assert_eq!([&json["verdict"], &json["reason"]], ["impossible", "exhaustion"]);
+}

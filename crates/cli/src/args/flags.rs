@@ -2,13 +2,17 @@
 
 use std::time::Duration;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
+use bytesize::ByteSize;
 use clap::{Args, ValueEnum};
 use pegsol_analyzer::{Control, Engine};
 use pegsol_core::Notation;
 
 use super::units;
 use crate::{signals, terminal::progress::Progress};
+
+/// The program, its threads and the smallest tables take this much, whatever the problem.
+const LEAST_MEMORY: u64 = 16 << 20;
 
 /// How any work may run. Every command accepts these, so a script can always pass them.
 #[derive(Args, Debug)]
@@ -45,6 +49,11 @@ impl Limits {
             .with_stop(signals::begin_work())
             .with_progress(progress.sink());
         if let Some(bytes) = self.memory {
+            let [given, least] = [bytes, LEAST_MEMORY].map(|bytes| ByteSize(bytes).display().iec());
+            ensure!(
+                bytes >= LEAST_MEMORY,
+                "--memory is {given}, and the least that can be kept is {least}; a number without a unit is bytes, so write one, such as 16GiB"
+            );
             control = control.with_memory(bytes);
         }
         if let Some(limit) = self.time_limit {

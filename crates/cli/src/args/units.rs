@@ -20,16 +20,33 @@ pub fn parse_memory(text: &str) -> Result<u64, String> {
     bytes.ok_or_else(|| "expected a size from 1KiB to 1PiB with its unit, such as 256MiB, 8GiB or 2G".to_owned())
 }
 
-/// Reads `20s`, `1h30m`, `0.5s`, `2d`, `08:00:00` or a number of seconds.
+/// Reads `20s`, `1h30m`, `0.5s`, `2d`, `08:00:00`, Slurm's `1-00:00:00` or a number of seconds.
 pub fn parse_duration(text: &str) -> Result<Duration, String> {
     let text = text.trim().to_ascii_lowercase();
     let duration = match text.parse::<f64>() {
         Ok(seconds) => Duration::try_from_secs_f64(seconds).ok(),
-        Err(_) => (text.parse::<Span>().ok())
+        Err(_) => (slurm_span(&text).or_else(|| text.parse().ok()))
             .and_then(|span| span.to_duration(SpanRelativeTo::days_are_24_hours()).ok())
             .and_then(|signed| signed.try_into().ok()),
     };
-    duration.ok_or_else(|| "expected a length of time, such as 20s, 0.5s, 1h30m or 2d".to_owned())
+    duration.ok_or_else(|| "expected a length of time, such as 20s, 0.5s, 1h30m, 2d or 1-12:00:00".to_owned())
+}
+
+/// Reads `DAYS-HOURS`, with `:MINUTES` and `:SECONDS` if they are there.
+fn slurm_span(text: &str) -> Option<Span> {
+    let (days, clock) = text.split_once('-')?;
+    let clock: Vec<u32> =
+        clock.split(':').map(str::parse).collect::<Result<_, _>>().ok().filter(|parts: &Vec<_>| parts.len() <= 3)?;
+    let part = |index: usize| clock.get(index).copied().unwrap_or(0);
+    Span::new()
+        .try_days(days.parse::<u32>().ok()?)
+        .ok()?
+        .try_hours(part(0))
+        .ok()?
+        .try_minutes(part(1))
+        .ok()?
+        .try_seconds(part(2))
+        .ok()
 }
 
 /// Reads `I/N`.
@@ -60,7 +77,10 @@ mod tests {
         let seconds = |text| parse_duration(text).unwrap().as_secs_f64();
         assert_eq!(["20s", "8H", "1h30m", "0.5s", "250ms"].map(seconds), [20.0, 28_800.0, 5400.0, 0.5, 0.25]);
         assert_eq!(["2d", "90", "01:00:30", "0s"].map(seconds), [172_800.0, 90.0, 3630.0, 0.0]);
-        for bad in ["-1s", "-1", "soon", "", "inf", "nan", "1e30", "99999999999999999999h", "1 month"] {
+        assert_eq!(["1-00:00:00", "0-01:30", "2-12"].map(seconds), [86_400.0, 5400.0, 216_000.0]);
+        for bad in
+            ["1-", "1-2:3:4:5", "-1s", "-1", "soon", "", "inf", "nan", "1e30", "99999999999999999999h", "1 month"]
+        {
             assert!(parse_duration(bad).is_err(), "{bad}");
         }
     }

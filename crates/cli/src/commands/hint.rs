@@ -84,7 +84,7 @@ fn page(puzzle: &Puzzle, hint: &Hint, advice: &Advice) -> String {
     let mut page = picture::puzzle(puzzle);
     let winning = advice.options.iter().filter(|choice| choice.verdict == VerdictKind::Solvable).count();
     match (hint.verdict, &hint.reason) {
-        (_, Some(reason)) => page += &explain::impossible(puzzle, reason, &advice.answer),
+        (_, Some(reason)) => page += &explain::impossible(puzzle, reason, hint.fewest),
         (verdict, _) if puzzle.goal.is_met(puzzle.start.pegs) => {
             page += &explain::verdict(verdict, "Solved", ": the goal is already met.");
         }

@@ -35,7 +35,7 @@ pub fn duration(seconds: f64) -> String {
 pub fn stopped_by(limit: Limit) -> &'static str {
     match limit {
         Limit::Time => "the time limit passed; raise --time-limit",
-        Limit::Memory => "there was not enough memory; raise --memory",
+        Limit::Memory => "there was not enough memory or disk",
         _ => "the run was interrupted",
     }
 }

@@ -6,7 +6,7 @@ use pegsol_analyzer::{
 };
 use pegsol_core::Board;
 use serde::Serialize;
-use serde_json::{Map, Value};
+use serde_json::{Value, json};
 
 #[derive(Serialize)]
 pub struct Answer {
@@ -14,7 +14,7 @@ pub struct Answer {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub reason: Option<ReasonKind>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pagoda: Option<Map<String, Value>>,
+    pagoda: Option<Value>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub fewest_pegs: Option<u32>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -23,15 +23,8 @@ pub struct Answer {
 
 impl Answer {
     pub fn new(board: &Board, verdict: VerdictKind, reason: Option<&Reason>, fewest: Option<Fewest>) -> Self {
-        let (reason, pagoda) = match reason {
-            None => (None, None),
-            Some(Reason::Class) => (Some(ReasonKind::Class), None),
-            Some(Reason::Pagoda(pagoda)) => {
-                let weights = board.holes().map(|hole| (board.hole_name(hole), pagoda.weights()[hole.index()].into()));
-                (Some(ReasonKind::Pagoda), Some(weights.collect()))
-            }
-            Some(_) => (Some(ReasonKind::Exhaustion), None),
-        };
+        let (reason, pagoda) =
+            (reason.map(Reason::kind), reason.and_then(|reason| reason.weights(board)).map(|weights| json!(weights)));
         let (fewest_pegs, fewest_pegs_proved) = fewest.map(|fewest| (fewest.pegs, fewest.proved)).unzip();
         Self { verdict, reason, pagoda, fewest_pegs, fewest_pegs_proved }
     }

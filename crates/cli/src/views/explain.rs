@@ -1,9 +1,9 @@
 //! Verdicts in sentences.
 
-use pegsol_analyzer::{Limit, Reason, analysis::VerdictKind};
+use pegsol_analyzer::{Fewest, Limit, Reason, analysis::VerdictKind};
 use pegsol_core::draw;
 
-use super::{answer::Answer, picture::tinted};
+use super::picture::tinted;
 use crate::{
     args::setup::Puzzle,
     terminal::{
@@ -22,7 +22,7 @@ pub fn unknown(limit: Limit) -> String {
 }
 
 /// Why `puzzle` is impossible, with the weights if a pagoda proves it, and the best that can be done.
-pub fn impossible(puzzle: &Puzzle, reason: &Reason, answer: &Answer) -> String {
+pub fn impossible(puzzle: &Puzzle, reason: &Reason, fewest: Option<Fewest>) -> String {
     let (board, pegs) = (&puzzle.start.board, puzzle.start.pegs);
     let mut weights = String::new();
     let why = match reason {
@@ -42,11 +42,11 @@ pub fn impossible(puzzle: &Puzzle, reason: &Reason, answer: &Answer) -> String {
         }
         _ => "an exhaustive search followed every line of play, and each one loses".to_owned(),
     };
-    verdict(VerdictKind::Impossible, "Impossible", &format!(": {why}.")) + &weights + &best(puzzle, answer)
+    verdict(VerdictKind::Impossible, "Impossible", &format!(": {why}.")) + &weights + &best(puzzle, fewest)
 }
 
-fn best(puzzle: &Puzzle, answer: &Answer) -> String {
-    let Some((fewest, proved)) = answer.fewest_pegs.zip(answer.fewest_pegs_proved) else { return String::new() };
+fn best(puzzle: &Puzzle, fewest: Option<Fewest>) -> String {
+    let Some(Fewest { pegs: fewest, proved, .. }) = fewest else { return String::new() };
     let (kind, caveat) = if proved { ("possible result", "") } else { ("result found", "; fewer are not ruled out") };
     let elsewhere = if fewest <= puzzle.goal.pegs() { ", but not as the goal asks" } else { "" };
     paragraph(&format!("The best {kind} is {}{elsewhere}{caveat}.", counted(fewest, "peg")))

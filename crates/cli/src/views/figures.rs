@@ -1,19 +1,39 @@
 //! Measures, for people.
 
 use console::style;
-use pegsol_analyzer::analysis::{Level, Measured};
+use pegsol_analyzer::{
+    Field, Kind, Value,
+    analysis::{Level, Measured},
+};
 
-use crate::terminal::table::Columns;
+use crate::terminal::{table::Columns, text};
 
-/// A measure as text, or `None` if it was not asked for.
-pub fn shown<T>(measure: &Measured<T>, write: impl FnOnce(&T) -> String) -> Option<String> {
-    (!measure.is_absent()).then(|| measure.known().map_or_else(|| "unknown".to_owned(), write))
+/// Whether a field is one number, which fits in a cell of a table.
+pub fn is_figure(field: &Field) -> bool {
+    matches!(field.kind(), Kind::Count | Kind::Number | Kind::Chance)
 }
 
-/// Positions by number of pegs, if there are any.
-pub fn levels(title: &str, levels: &Measured<Vec<Level>>) -> Option<String> {
+/// A figure as text, or `None` if it was not asked for.
+pub fn figure(value: Measured<Value>) -> Option<String> {
+    match value {
+        Measured::Absent => None,
+        Measured::Unknown => Some("unknown".to_owned()),
+        Measured::Known(Value::Chance(chance)) => Some(text::odds(chance)),
+        Measured::Known(value) => Some(value.to_string()),
+    }
+}
+
+/// A value that is too long for a cell, as a section under `title`. `None` for a figure, or if there is nothing to show.
+pub fn section(title: &str, value: Measured<Value>) -> Option<String> {
+    let body = match value.known()? {
+        Value::Levels(levels) if !levels.is_empty() => levels_table(levels),
+        _ => return None,
+    };
+    Some(format!("{}\n{body}", style(title).bold()))
+}
+
+fn levels_table(levels: &[Level]) -> String {
     let row = |level: &Level| vec![level.pegs.to_string(), level.positions.grouped(), level.distinct.grouped()];
-    let rows: Vec<_> = levels.known().filter(|levels| !levels.is_empty())?.iter().map(row).collect();
     let columns = Columns::default().right("pegs", 0).right("positions", 0).right("distinct", 0);
-    Some(format!("{}\n{}", style(title).bold(), columns.table(&rows)))
+    columns.table(&levels.iter().map(row).collect::<Vec<_>>())
 }

@@ -79,7 +79,12 @@ fn odd_boards_are_ordinary_input() {
 #[test]
 fn a_time_limit_leaves_unknowns() {
     let line = "analyze english --time-limit 0s";
-    run(line).exits(3).says("125 pairs unknown").says("d4?").says("raise --time-limit");
+    run(line)
+        .exits(3)
+        .says("at least 0 solvable pairs")
+        .says("125 pairs unknown")
+        .says("d4?")
+        .says("raise --time-limit");
     let analysis = run(&format!("{line} --format json")).exits(3).json();
     assert_eq!(analysis["complete"], false);
     assert_eq!(finish(&analysis["starts"][16], "d4"), &json!({"hole": "d4", "verdict": "unknown", "limit": "time"}));

@@ -24,6 +24,7 @@ fn bad_usage() {
         ("analyze --shard 4/3 --out x", "1 to N"),
         ("analyze --threads 0", "from 1 to"),
         ("analyze --threads 99999999", "from 1 to"),
+        ("solve --memory 16384", "is 16.0 KiB, and the least that can be kept is 16.0 MiB"),
         ("analyze --memory 0", "such as 256MiB"),
         ("analyze --time-limit -5s", "such as 20s"),
         ("analyze --format csv", "json"),

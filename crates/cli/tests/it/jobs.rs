@@ -179,7 +179,7 @@ fn signals_save_a_partial_analysis() {
 #[test]
 fn a_time_limit_saves_a_partial_analysis() {
     let folder = tempdir().unwrap();
-    Ran::from(CENSUS.command(&folder, &["--time-limit", "1ms"]).output().unwrap()).exits(3);
+    Ran::from(CENSUS.command(&folder, &["--time-limit", "0"]).output().unwrap()).exits(3);
     assert!(verified(&folder).to_string().contains(r#""limit":"time""#));
     CENSUS.finish(&folder);
 }

@@ -90,6 +90,33 @@ fn a_limit_outranks_a_no() {
     assert_eq!(column(&lines, "verdict"), json!(["unknown", "impossible"]));
 }
 
+/// Wiegleb's board, whose e1 to e1 takes minutes to refute.
+const HARD_LEVEL: &str = r####"{"goal": "e1", "board": ["###o.o###", "###ooo###", "###ooo###", "ooooooooo", "ooooooooo",
+    "ooooooooo", "###ooo###", "###ooo###", "###ooo###"]}"####;
+
+#[test]
+fn a_hard_level_starves_no_other() {
+    let pack = format!(r#"[{HARD_LEVEL}, {HARD_LEVEL}, {{"board": ["oo."]}}]"#);
+    let lines =
+        run_on("solve - --time-limit 3s --threads 1 --measure solutions --format json", pack).exits(3).json_lines();
+    assert_eq!(column(&lines, "verdict"), json!(["unknown", "unknown", "solvable"]));
+    assert_eq!(column(&lines, "solutions"), json!([null, null, "1"]));
+}
+
+#[test]
+fn a_time_limit_changes_no_answer_and_drops_no_level() {
+    let solve =
+        |levels, flags: &str| run_on(&format!("solve - --format json --measure solutions{flags}"), random_pack(levels));
+    let (plain, timed) = (solve(200, "").exits(1).json_lines(), solve(200, " --time-limit 1h").exits(1).json_lines());
+    for field in ["level", "verdict", "fewest_pegs", "solutions", "winning_first_jumps"] {
+        assert_eq!(column(&plain, field), column(&timed, field));
+    }
+    assert_eq!(
+        column(&solve(20_000, " --time-limit 0").exits(3).json_lines(), "level"),
+        (1..=20_000).collect::<Value>()
+    );
+}
+
 #[test]
 fn order_and_answers_do_not_depend_on_threads() {
     let pack = random_pack(1200);

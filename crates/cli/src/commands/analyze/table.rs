@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use anyhow::Result;
 use console::{Alignment, measure_text_width, pad_str, style};
 use pegsol_analyzer::{
-    Analysis, Count, Measure,
+    Analysis, Field, Measures, Subject,
     analysis::{Finish, Start, VerdictKind},
 };
 use pegsol_core::{Board, Hole, Position, Symmetry, draw};
@@ -13,10 +13,10 @@ use pegsol_core::{Board, Hole, Position, Symmetry, draw};
 use crate::{
     terminal::{
         table::{Columns, LINE_WIDTH, paragraph, wrap},
-        text::{self, counted},
+        text::counted,
     },
     views::{
-        figures::{self, shown},
+        figures::{self, figure, is_figure},
         picture::tinted,
     },
 };
@@ -34,7 +34,7 @@ pub fn render(analysis: &Analysis, board: &Board) -> Result<String> {
     let distinct = distinct_starts(analysis, board)?;
     let sections = [
         maps(analysis, board),
-        starts_table(&distinct),
+        starts_table(analysis, &distinct),
         pairs_table(analysis, &distinct),
         details(analysis, &distinct),
         totals(analysis),
@@ -125,25 +125,29 @@ fn beside(left: &str, right: &str) -> String {
     left.lines().zip(right.lines()).map(|pair| line(pair) + "\n").collect()
 }
 
-fn starts_table(distinct: &[Distinct]) -> String {
-    let counted_all = distinct.iter().any(|row| !row.start.reachable.is_absent());
+/// The fields of a start, or of a pair, that the analysis has.
+fn fields(analysis: &Analysis, subject: Subject) -> impl Iterator<Item = Field> {
+    Measures::from_iter(analysis.request.measures.iter().copied()).fields(subject)
+}
+
+fn starts_table(analysis: &Analysis, distinct: &[Distinct]) -> String {
+    let asked: Vec<_> = fields(analysis, Subject::Start).filter(is_figure).collect();
     let mut columns = Columns::default().left("start", 0).right("alike", 0).left("best", 0);
-    if counted_all {
-        columns = columns.right("reachable", 0).right("most stuck", 0);
+    for field in &asked {
+        columns = columns.right(field.heading(), 0);
     }
     let mut rows = Vec::new();
     for Distinct { start, alike, .. } in distinct {
         let best = counted(start.fewest_pegs, "peg") + if start.fewest_pegs_proved { "" } else { " found" };
         let mut cells = vec![start.vacant.join(","), alike.to_string(), best];
-        cells.extend(shown(&start.reachable, Count::grouped));
-        cells.extend(shown(&start.most_pegs_stuck, u32::to_string));
+        cells.extend(asked.iter().map(|&field| figure(start.get(field)).unwrap_or_default()));
         let holes = start.finishes.iter().filter_map(|finish| match finish.verdict {
             VerdictKind::Solvable => Some(finish.hole.clone()),
             VerdictKind::Unknown => Some(tinted(format!("{}?", finish.hole), finish.verdict).to_string()),
             VerdictKind::Impossible => None,
         });
         let holes = Some(holes.collect::<Vec<_>>().join(" ")).filter(|holes| !holes.is_empty());
-        for line in wrap(holes.as_deref().unwrap_or("none"), if counted_all { 32 } else { 50 }) {
+        for line in wrap(holes.as_deref().unwrap_or("none"), if asked.is_empty() { 50 } else { 32 }) {
             let blanks = vec![String::new(); cells.len()];
             rows.push([std::mem::replace(&mut cells, blanks), vec![line]].concat());
         }
@@ -157,21 +161,9 @@ fn starts_table(distinct: &[Distinct]) -> String {
 
 /// The measures of each distinct pair that is not impossible.
 fn pairs_table(analysis: &Analysis, distinct: &[Distinct]) -> String {
-    let measures = [
-        (Measure::Winning, "winning"),
-        (Measure::Solutions, "solutions"),
-        (Measure::Shortest, "fewest moves"),
-        (Measure::Odds, "odds"),
-    ];
-    let asked: Vec<_> =
-        measures.into_iter().filter(|(measure, _)| analysis.request.measures.contains(measure)).collect();
+    let asked: Vec<_> = fields(analysis, Subject::Pair).filter(is_figure).collect();
     let row = |start: &Start, finish: &Finish| {
-        let cells = asked.iter().map(|(measure, _)| match measure {
-            Measure::Winning => shown(&finish.winning, Count::grouped),
-            Measure::Solutions => shown(&finish.solutions, Count::grouped),
-            Measure::Shortest => shown(&finish.shortest, u32::to_string),
-            _ => shown(&finish.odds, |&odds| text::odds(odds)),
-        });
+        let cells = asked.iter().map(|&field| figure(finish.get(field)));
         [start.vacant.join(","), finish.hole.clone()].into_iter().chain(cells.map(Option::unwrap_or_default)).collect()
     };
     let rows: Vec<_> = distinct.iter().flat_map(|of| of.finishes.iter().map(|finish| row(of.start, finish))).collect();
@@ -179,31 +171,43 @@ fn pairs_table(analysis: &Analysis, distinct: &[Distinct]) -> String {
         return String::new();
     }
     let columns = Columns::default().left("start", 0).left("finish", 0);
-    asked.iter().fold(columns, |columns, (_, heading)| columns.right(heading, 0)).table(&rows)
+    asked.iter().fold(columns, |columns, field| columns.right(field.heading(), 0)).table(&rows)
 }
 
 /// Solutions and levels, which are too long to list for more than one start.
 fn details(analysis: &Analysis, distinct: &[Distinct]) -> String {
     let [Distinct { start, finishes, .. }] = distinct else {
-        let levels = analysis.request.measures.contains(&Measure::Levels);
-        return if levels { "For counts by level, choose one --start or use --format json.\n" } else { "" }.to_owned();
+        let mut all = [Subject::Start, Subject::Pair].into_iter().flat_map(|subject| fields(analysis, subject));
+        return if all.any(|field| !is_figure(&field)) {
+            "For counts by level, choose one --start or use --format json.\n"
+        } else {
+            ""
+        }
+        .to_owned();
     };
     let vacant = start.vacant.join(",");
-    let mut sections = Vec::from_iter(figures::levels(&format!("Reachable from {vacant}"), &start.levels));
+    let mut sections = Vec::from_iter(
+        Field::of(Subject::Start)
+            .filter_map(|field| figures::section(&format!("{} from {vacant}", field.title()), start.get(field))),
+    );
     for finish in finishes {
         let pair = format!("{vacant} to {}", finish.hole);
         if let Some(solution) = finish.solution.as_ref().filter(|solution| !solution.is_empty()) {
             sections.push(format!("{}\n{}", style(&pair).bold(), paragraph(solution)));
         }
-        sections.extend(figures::levels(&format!("Winning, {pair}"), &finish.levels));
+        sections.extend(
+            Field::of(Subject::Pair)
+                .filter_map(|field| figures::section(&format!("{}, {pair}", field.title()), finish.get(field))),
+        );
     }
     sections.join("\n")
 }
 
 fn totals(analysis: &Analysis) -> String {
     let summary = &analysis.summary;
+    let (at_least_first, at_least) = if summary.unknown_pairs > 0 { ("At least ", "at least ") } else { ("", "") };
     let mut text = format!(
-        "{} of {} solvable: {}, {} distinct.\n",
+        "{at_least_first}{} of {} solvable: {at_least}{}, {at_least}{} distinct.\n",
         summary.solvable_starts,
         counted(analysis.starts.len(), "start"),
         counted(summary.solvable_pairs, "solvable pair"),

@@ -1,10 +1,12 @@
 //! `pegsol solve`: one position, or a pack of them.
 
-mod crew;
 mod outcome;
 mod pack;
 mod page;
+mod printer;
 mod rows;
+mod turns;
+mod workers;
 
 use anyhow::Result;
 use clap::ValueEnum;
@@ -68,14 +70,13 @@ impl Args {
         self.measure.iter().flat_map(|list| list.iter()).collect()
     }
 
-    fn asks_for(&self, measure: Measure) -> bool {
-        self.measures().has(measure) || (measure == Measure::Shortest && self.shortest)
+    /// The measures, with `--shortest`.
+    fn wanted(&self) -> Measures {
+        if self.shortest { self.measures().with(Measure::Shortest) } else { self.measures() }
     }
 
     fn problem(&self, puzzle: &Puzzle) -> Problem {
-        Problem::new(puzzle.start.pegs, puzzle.goal)
-            .shortest(self.asks_for(Measure::Shortest))
-            .measures(self.measures())
+        Problem::new(puzzle.start.pegs, puzzle.goal).shortest(self.shortest).measures(self.measures())
     }
 }
 
@@ -99,5 +100,5 @@ pub fn run(args: Args, limits: &Limits) -> Result<Exit> {
 
 fn solve(args: &Args, puzzle: Puzzle, control: &Control) -> Result<Outcome> {
     let solved = Solver::new(&puzzle.start.board).solve(&args.problem(&puzzle), control)?;
-    Ok(Outcome::new(puzzle, solved, args.notation.into(), None))
+    Ok(Outcome { puzzle, solved, notation: args.notation.into(), level: None })
 }

@@ -1,16 +1,21 @@
-//! A level pack: one row or JSON line for each level. A bad level is reported, and the rest still run.
+//! Solving a level pack. A bad level is reported, and the rest still run.
+//!
+//! Without a time limit, each level is solved in full and printed. With one, every level first gets a cheap try, and
+//! from the first that this does not finish, the results wait until the unfinished ones have had their turns.
 
-use std::ops::ControlFlow;
+use std::{
+    ops::ControlFlow,
+    time::{Duration, Instant},
+};
 
 use anyhow::Result;
-use console::measure_text_width;
-use pegsol_analyzer::analysis::VerdictKind;
 
 use super::{
-    Args, Format,
-    crew::Crew,
+    Args,
     outcome::{FORMAT, Outcome},
-    page, rows,
+    printer::{Layout, Printed, Printer},
+    turns::{LEAST_TURN, take_turns, wants_time},
+    workers::PackWorkers,
 };
 use crate::{
     args::{
@@ -20,46 +25,35 @@ use crate::{
     },
     exit::Exit,
     signals,
-    terminal::{
-        output::{self, Pipe},
-        text::counted,
-    },
-    views::picture,
+    terminal::output::Pipe,
 };
 
 /// How many levels are looked at to size the column of names.
 const PREVIEW: usize = 100;
+/// For this long after the time limit, levels are still read, so that their rows say what they are.
+const GRACE: Duration = Duration::from_millis(300);
+/// Levels that wait may fill a quarter of the memory, and each takes about this many bytes at most.
+const BYTES_PER_WAITING_LEVEL: u64 = 2048;
 
-enum Layout {
-    Table(rows::Table),
-    /// Each level in full, with the board after each move.
-    Steps,
-    Json,
-    Csv(rows::Csv),
-}
-
-/// What is printed for one level, and how it counts.
-struct Printed {
-    text: String,
-    /// `None` for a bad level.
-    verdict: Option<VerdictKind>,
-    exit: Exit,
-    error: Option<String>,
-    read_as: Option<String>,
+enum Level {
+    Finished(Printed),
+    Unfinished(Box<Outcome>),
 }
 
 pub fn run(args: &Args, label: &str, mut entries: Entries<'_>, work: &Work) -> Result<Exit> {
     let total = entries.len();
     let preview: Vec<_> = entries.by_ref().take(PREVIEW).collect();
     let layout = Layout::new(args, total, &preview);
-    let crew = Crew::new(total, &work.control)?;
-    let mut printer = Printer { layout: &layout, label, work, total, tally: Tally::default(), read_as: None };
+    let workers = PackWorkers::new(total, &work.control)?;
+    let mut queue =
+        Queue { layout: &layout, work, printer: Printer::new(&layout, label, work, total), waiting: Vec::new() };
+    let last_read = work.control.time_left().and_then(|left| Instant::now().checked_add(left + GRACE));
     let mut ended = Ok(Pipe::Open);
-    crew.run(
-        preview.into_iter().chain(entries),
-        |entry| level(args, &crew, &layout, entry),
-        |printed| {
-            ended = printed.and_then(|printed| printer.print(printed));
+    workers.run(
+        preview.into_iter().chain(entries.take_while(|_| last_read.is_none_or(|last| Instant::now() < last))),
+        |entry| first_try(args, &workers, &layout, entry, last_read.is_some()),
+        |level| {
+            ended = level.and_then(|level| queue.push(level));
             if matches!(ended, Ok(Pipe::Open)) && !signals::stopping() {
                 return ControlFlow::Continue(());
             }
@@ -67,139 +61,71 @@ pub fn run(args: &Args, label: &str, mut entries: Entries<'_>, work: &Work) -> R
             ControlFlow::Break(())
         },
     );
-
-    let tally = printer.tally;
-    if ended? == Pipe::Closed {
-        return Ok(tally.exit);
+    if ended? == Pipe::Closed || queue.flush(1.0)? == Pipe::Closed {
+        return Ok(queue.printer.exit());
     }
-    if args.format == Format::Table {
-        work.progress.print(&tally.summary(total))?;
+    if !signals::stopping() {
+        queue.printer.run_out_of_time()?;
     }
-    Ok(if tally.done < total { Exit::Interrupted } else { tally.exit })
+    queue.printer.summarize()?;
+    Ok(if signals::stopping() { Exit::Interrupted } else { queue.printer.exit() })
 }
 
-fn level(args: &Args, crew: &Crew, layout: &Layout, entry: Entry) -> Result<Printed> {
+fn first_try(args: &Args, workers: &PackWorkers, layout: &Layout, entry: Entry, cheaply: bool) -> Result<Level> {
     let (number, name) = (entry.number, entry.name.clone());
     let outcome = args.start.puzzle(entry, &args.goal).and_then(|puzzle| {
-        let solved = crew.solve(&puzzle.start.board, &args.problem(&puzzle).brisk(true))?;
-        Ok(Outcome::new(puzzle, solved, args.notation.into(), Some(number)))
+        let problem = args.problem(&puzzle).brisk(true);
+        let solved = workers.solve(&puzzle.start.board, cheaply.then_some(LEAST_TURN), |solver, control| {
+            if cheaply { solver.solve_cheaply(&problem, control) } else { solver.solve(&problem, control) }
+        })?;
+        Ok(Outcome { puzzle, solved, notation: args.notation.into(), level: Some(number) })
     });
-    Ok(match outcome {
-        Ok(outcome) => Printed {
-            text: layout.row(&outcome, number)?,
-            verdict: Some(outcome.answer.verdict),
-            exit: outcome.exit(),
-            error: None,
-            read_as: outcome.puzzle.start.read_as,
-        },
-        Err(error) => {
-            let head = Head::failed(FORMAT, number, name, &error);
-            Printed {
-                text: layout.failed_row(&head)?,
-                verdict: None,
-                exit: Exit::Error,
-                error: head.error,
-                read_as: None,
-            }
-        }
-    })
-}
-
-impl Layout {
-    fn new(args: &Args, total: usize, preview: &[Entry]) -> Self {
-        match args.format {
-            Format::Table if args.steps => Self::Steps,
-            Format::Table => {
-                let widths = preview.iter().map(|entry| measure_text_width(&rows::label(total, entry.name.as_deref())));
-                Self::Table(rows::Table::new(args, widths.max().unwrap_or(0)))
-            }
-            Format::Json => Self::Json,
-            Format::Csv => Self::Csv(rows::Csv::new(args)),
-        }
-    }
-
-    fn heading(&self) -> String {
-        match self {
-            Self::Table(table) => format!("\n{}", table.heading()),
-            Self::Csv(csv) => csv.heading(),
-            Self::Steps | Self::Json => String::new(),
-        }
-    }
-
-    fn row(&self, outcome: &Outcome, number: usize) -> Result<String> {
-        match self {
-            Self::Table(table) => Ok(table.row(outcome)),
-            Self::Steps => {
-                Ok(format!("{}Level {number}, {}", if number > 1 { "\n" } else { "" }, page::render(outcome, true)))
-            }
-            Self::Json => output::json_line(outcome),
-            Self::Csv(csv) => csv.row(outcome),
-        }
-    }
-
-    fn failed_row(&self, head: &Head) -> Result<String> {
-        match self {
-            Self::Table(table) => Ok(table.failed_row(head)),
-            Self::Steps => Ok(String::new()),
-            Self::Json => output::json_line(head),
-            Self::Csv(csv) => csv.row(head),
-        }
+    match outcome {
+        Ok(outcome) if cheaply && wants_time(&outcome.solved) => Ok(Level::Unfinished(outcome.into())),
+        Ok(outcome) => layout.solved(outcome).map(Level::Finished),
+        Err(error) => layout.failed(Head::failed(FORMAT, number, name, &error)).map(Level::Finished),
     }
 }
 
-struct Printer<'a> {
+/// Levels on their way to the printer, in order.
+struct Queue<'a> {
     layout: &'a Layout,
-    label: &'a str,
     work: &'a Work,
-    total: usize,
-    tally: Tally,
-    /// The last reading that the table stated. It states one again only when it changes.
-    read_as: Option<String>,
+    printer: Printer<'a>,
+    /// Empty, or an unfinished level and all that came after it.
+    waiting: Vec<Level>,
 }
 
-impl Printer<'_> {
-    fn print(&mut self, printed: Printed) -> Result<Pipe> {
-        let mut text = String::new();
-        if matches!(self.layout, Layout::Table(_)) && printed.read_as.is_some() && printed.read_as != self.read_as {
-            self.read_as = printed.read_as;
-            text.extend(self.read_as.as_deref().map(picture::reading));
+impl Queue<'_> {
+    fn push(&mut self, level: Level) -> Result<Pipe> {
+        match level {
+            Level::Finished(printed) if self.waiting.is_empty() => return self.printer.print(printed),
+            level => self.waiting.push(level),
         }
-        if self.tally.done == 0 {
-            text += &self.layout.heading();
+        if (self.waiting.len() as u64) * BYTES_PER_WAITING_LEVEL < self.work.control.memory() / 4 {
+            return Ok(Pipe::Open);
         }
-        text += &printed.text;
-        self.tally.add(printed.verdict, printed.exit);
-
-        let progress = &self.work.progress;
-        progress.count("levels", self.tally.done as u64, Some(self.total as u64));
-        let pipe = progress.print(&text)?;
-        if let Some(error) = printed.error {
-            progress.clear_for(|| output::error(&format!("{}, level {}: {error}", self.label, self.tally.done)));
-        }
-        Ok(pipe)
-    }
-}
-
-#[derive(Default)]
-struct Tally {
-    done: usize,
-    /// Solvable, impossible, unknown and bad.
-    kinds: [usize; 4],
-    exit: Exit,
-}
-
-impl Tally {
-    fn add(&mut self, verdict: Option<VerdictKind>, exit: Exit) {
-        self.done += 1;
-        self.kinds[verdict.map_or(3, |verdict| verdict as usize)] += 1;
-        self.exit = self.exit.max(exit);
+        // The levels that are yet to come keep their share of the time, and as much again.
+        self.flush(0.5 * self.waiting.len() as f64 / self.printer.left() as f64)
     }
 
-    fn summary(&self, total: usize) -> String {
-        let counts = self.kinds.into_iter().chain([total - self.done]);
-        let parts =
-            counts.zip(["solvable", "impossible", "unknown", "bad", "not tried"]).filter(|&(count, _)| count > 0);
-        let parts: Vec<_> = parts.map(|(count, kind)| format!("{count} {kind}")).collect();
-        format!("\n{}: {}.\n", counted(total, "level"), parts.join(", "))
+    /// Gives the unfinished levels this share of the time that is left, and prints all that wait.
+    fn flush(&mut self, share: f64) -> Result<Pipe> {
+        let time = self.work.control.time_left().unwrap_or_default().mul_f64(share);
+        let unfinished = self.waiting.iter_mut().filter_map(|level| match level {
+            Level::Unfinished(outcome) => Some(&mut **outcome),
+            Level::Finished(_) => None,
+        });
+        take_turns(unfinished.collect(), &self.work.control.clone().with_time_limit(time))?;
+        for level in self.waiting.drain(..) {
+            let printed = match level {
+                Level::Finished(printed) => printed,
+                Level::Unfinished(outcome) => self.layout.solved(*outcome)?,
+            };
+            if self.printer.print(printed)? == Pipe::Closed {
+                return Ok(Pipe::Closed);
+            }
+        }
+        Ok(Pipe::Open)
     }
 }

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use console::truncate_str;
-use pegsol_analyzer::{Count, Measure, analysis::Measured};
+use pegsol_analyzer::{Field, Kind, Solved, Verdict};
 use pegsol_report::text::csv_line;
 use serde::Serialize;
 use serde_json::Value;
@@ -12,56 +12,41 @@ use crate::{
     args::setup::{GoalJson, Head},
     terminal::{
         table::Columns,
-        text::{self, counted, inert},
+        text::{counted, inert},
     },
-    views::{figures::shown, picture::tinted},
+    views::{
+        figures::{figure, is_figure},
+        picture::tinted,
+    },
 };
 
-/// A column that a measure brings.
-struct Figure {
-    /// Its name in JSON and CSV.
-    field: &'static str,
-    /// Its heading and width in the table.
-    column: Option<(&'static str, usize)>,
-    text: fn(&Outcome) -> Option<String>,
-}
-
-fn figures(args: &Args) -> Vec<Figure> {
-    let figure = |asked: bool, field, column, text| asked.then_some(Figure { field, column, text });
-    let (asked, any) = (|measure| args.asks_for(measure), !args.measures().is_empty());
-    fn count(count: &Measured<Count>) -> Option<String> {
-        shown(count, Count::grouped)
-    }
-    let all = [
-        figure(asked(Measure::Shortest), "shortest", Some(("shortest", 0)), |o| shown(&o.shortest, u32::to_string)),
-        figure(asked(Measure::Reachable), "reachable", Some(("reachable", 11)), |o| count(&o.reachable)),
-        figure(asked(Measure::Reachable), "most_pegs_stuck", None, |_| None),
-        figure(asked(Measure::Winning), "winning", Some(("winning", 10)), |o| count(&o.winning)),
-        figure(asked(Measure::Solutions), "solutions", Some(("solutions", 13)), |o| count(&o.solutions)),
-        figure(asked(Measure::Odds), "odds", Some(("odds", 9)), |o| shown(&o.odds, |&odds| text::odds(odds))),
-        figure(any, "first_jumps", None, |_| None),
-        figure(any, "winning_first_jumps", Some(("first jumps", 0)), |o| {
-            shown(&o.winning_first_jumps, |winning| format!("{winning} of {} win", o.first_jumps.unwrap_or(0)))
-        }),
-    ];
-    all.into_iter().flatten().collect()
+/// The fields that were asked for and that `fit`, with the fewest moves first, next to the solution's own moves.
+fn fields(args: &Args, fit: fn(&Field) -> bool) -> Vec<Field> {
+    let mut fields: Vec<_> =
+        Field::ALL.iter().copied().filter(|&field| args.wanted().gives(field) && fit(&field)).collect();
+    fields.sort_by_key(|&field| field != Field::Shortest);
+    fields
 }
 
 /// A pack as a table. Rows are printed as they come, so the widths are fixed beforehand.
 pub struct Table {
     columns: Columns,
-    figures: Vec<Figure>,
+    fields: Vec<Field>,
 }
 
 impl Table {
     /// `name_width` is 0 for a pack whose levels have no names.
     pub fn new(args: &Args, name_width: usize) -> Self {
-        let figures: Vec<_> = figures(args).into_iter().filter(|figure| figure.column.is_some()).collect();
+        let fields = fields(args, is_figure);
         let columns = Columns::default().left("level", name_width).right("holes", 0).right("pegs", 0);
-        let columns = columns.left("goal", 6).left("verdict", 10);
-        let headings = figures.iter().filter_map(|figure| figure.column);
-        let columns = headings.fold(columns, |columns, (heading, width)| columns.right(heading, width));
-        Self { columns: columns.left("solution", 0), figures }
+        let mut columns = columns.left("goal", 6).left("verdict", 10);
+        for field in &fields {
+            columns = columns.right(field.heading(), if field.kind() == Kind::Count { 13 } else { 9 });
+        }
+        if !args.measures().is_empty() {
+            columns = columns.right("first jumps", 0);
+        }
+        Self { columns: columns.left("solution", 0), fields }
     }
 
     pub fn heading(&self) -> String {
@@ -69,22 +54,30 @@ impl Table {
     }
 
     pub fn row(&self, outcome: &Outcome) -> String {
-        let (start, answer) = (&outcome.puzzle.start, &outcome.answer);
-        let goal = match &outcome.head.goal {
+        let (start, solved, head) = (&outcome.puzzle.start, &outcome.solved, outcome.head());
+        let goal = match &head.goal {
             Some(GoalJson::Holes(holes)) => holes.join(","),
             Some(GoalJson::PegsLeft { pegs_left }) => counted(pegs_left, "peg"),
             _ => "any".to_owned(),
         };
-        let mut cells = vec![level_label(&outcome.head), start.board.hole_count().to_string()];
-        cells.extend([start.pegs.len().to_string(), goal, tinted(word(answer.verdict), answer.verdict).to_string()]);
-        cells.extend(self.figures.iter().map(|figure| (figure.text)(outcome).unwrap_or_else(|| "-".to_owned())));
-        cells.push(match (&outcome.game, answer.fewest_pegs.zip(answer.fewest_pegs_proved)) {
-            (Some(game), _) => game.solution.replace('\n', "; "),
-            (None, Some((pegs, proved))) => {
-                let best = if proved { "at best" } else { "found" };
-                format!("none, by {}; {} {best}", word(answer.reason), counted(pegs, "peg"))
+        let verdict = solved.verdict.kind();
+        let mut cells = vec![level_label(&head), start.board.hole_count().to_string()];
+        cells.extend([start.pegs.len().to_string(), goal, tinted(word(verdict), verdict).to_string()]);
+        cells.extend(self.fields.iter().map(|&field| figure(solved.get(field)).unwrap_or_else(|| "-".to_owned())));
+        cells.extend(
+            outcome
+                .first_jumps()
+                .map(|jumps| if solved.winning_first_jumps.is_unknown() { jumps } else { jumps + " win" }),
+        );
+        cells.push(match &solved.verdict {
+            Verdict::Solvable(solution) => outcome.write(solution).replace('\n', "; "),
+            Verdict::Impossible(reason) => {
+                let best = solved.fewest.map(|fewest| {
+                    format!("; {} {}", counted(fewest.pegs, "peg"), if fewest.proved { "at best" } else { "found" })
+                });
+                format!("none, by {}{}", word(reason.kind()), best.unwrap_or_default())
             }
-            (None, None) => format!("stopped: {}", word(outcome.limit())),
+            Verdict::Unknown(limit) => format!("stopped: {}", limit.name()),
         });
         self.columns.row(&cells)
     }
@@ -119,7 +112,10 @@ impl Csv {
     pub fn new(args: &Args) -> Self {
         let mut fields = vec!["level", "name", "grid", "holes", "pegs", "goal", "verdict", "reason"];
         fields.extend(["fewest_pegs", "fewest_pegs_proved", "solution", "jumps", "moves", "left"]);
-        fields.extend(figures(args).iter().map(|figure| figure.field));
+        fields.extend(self::fields(args, is_figure).into_iter().map(Solved::key));
+        if !args.measures().is_empty() {
+            fields.extend(["first_jumps", "winning_first_jumps"]);
+        }
         fields.extend(["limit", "error"]);
         Self(fields)
     }

@@ -9,10 +9,11 @@ use std::{
         mpsc,
     },
     thread,
+    time::Duration,
 };
 
 use anyhow::{Context, Result};
-use pegsol_analyzer::{Control, Error, Limit, Problem, Solved, Solver, Verdict};
+use pegsol_analyzer::{Control, Error, Limit, Solved, Solver};
 use pegsol_core::Board;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
@@ -25,7 +26,7 @@ const SHAPES: usize = 16;
 ///
 /// Each has a rayon pool of its own. In a common pool, a thread that waits inside one problem would
 /// start another, and the number of problems in memory would have no bound.
-pub struct Crew {
+pub struct PackWorkers {
     pools: Vec<ThreadPool>,
     whole: Control,
     share: Control,
@@ -35,7 +36,7 @@ pub struct Crew {
     solvers: Mutex<VecDeque<(Board, Arc<Solver>)>>,
 }
 
-impl Crew {
+impl PackWorkers {
     pub fn new(positions: usize, control: &Control) -> Result<Self> {
         let threads = rayon::current_num_threads();
         let workers = threads.min(positions);
@@ -86,18 +87,32 @@ impl Crew {
         });
     }
 
-    /// For use in `work`. A problem too large for its share waits for the others, and gets all the memory.
-    pub fn solve(&self, board: &Board, problem: &Problem) -> Result<Solved, Error> {
+    pub fn count(&self) -> usize {
+        self.pools.len()
+    }
+
+    /// For use in `work`: calls `solve`, for no longer than a `turn` if there is one. A problem too large for its share
+    /// waits for the others, and gets all the memory.
+    pub fn solve(
+        &self,
+        board: &Board,
+        turn: Option<Duration>,
+        solve: impl Fn(&Solver, &Control) -> Result<Solved, Error>,
+    ) -> Result<Solved, Error> {
         let solver = self.solver(board);
+        let solve = |control: &Control| match turn.zip(control.time_left()) {
+            Some((turn, left)) if turn < left => solve(&solver, &control.clone().with_time_limit(turn)),
+            _ => solve(&solver, control),
+        };
         if self.pools.len() > 1 {
             let _sharing = self.memory.read();
-            let solved = solver.solve(problem, &self.share)?;
-            if solved.limit != Some(Limit::Memory) && solved.verdict != Verdict::Unknown(Limit::Memory) {
+            let solved = solve(&self.share)?;
+            if solved.limit != Some(Limit::Memory) {
                 return Ok(solved);
             }
         }
         let _alone = self.memory.write();
-        solver.solve(problem, &self.whole)
+        solve(&self.whole)
     }
 
     fn solver(&self, board: &Board) -> Arc<Solver> {

@@ -1,0 +1,82 @@
+//! Records that are sound, but old, unfamiliar or at odds with each other.
+
+use std::{collections::BTreeMap, fs, path::PathBuf};
+
+use pegsol_analyzer::{Control, Error, status};
+use serde_json::{Value, json};
+use xxhash_rust::xxh3::{xxh3_64, xxh3_128};
+
+use crate::job_support::{FIXTURE_REQUESTS, files, fixture, folder_of, job, run_with};
+
+/// A record of the fixture's board with a good checksum, and its path.
+fn record(version: u32, change: impl FnOnce(&mut Value)) -> (PathBuf, Vec<u8>) {
+    let board = String::from_utf8(fixture()[&PathBuf::from("job/board")].clone()).unwrap();
+    let board: Value = serde_json::from_str(board.split_once('\n').unwrap().1).unwrap();
+    let mut payload =
+        json!({"board": board, "request": {"starts": [["b3"]], "finish": "c5", "measures": []}, "facts": []});
+    change(&mut payload);
+    let payload = payload.to_string();
+    let text = format!("pegsol-facts {version} {:016x}\n{payload}", xxh3_64(payload.as_bytes()));
+    (format!("job/facts/{:032x}", xxh3_128(payload.as_bytes())).into(), text.into_bytes())
+}
+
+fn pair_record(version: u32, mut fields: Value) -> (PathBuf, Vec<u8>) {
+    (fields["vacant"], fields["finish"]) = ("b3".into(), "c5".into());
+    record(version, |record| record["facts"] = json!([{"pair": fields}]))
+}
+
+fn fixture_with(record: &(PathBuf, Vec<u8>)) -> BTreeMap<PathBuf, Vec<u8>> {
+    fixture().into_iter().chain([record.clone()]).collect()
+}
+
+#[test]
+fn an_older_record_is_read() {
+    let folder = folder_of(&[pair_record(0, json!({"solutions": "7", "elegance": "kept"}))].into());
+    let (outcome, notices) =
+        run_with(&job("triangle15 start=b3 finish=c5 solutions").out(folder.path()), Control::default());
+    assert_eq!((outcome.analysis.pair("B3", "c5").unwrap().solutions.known(), &*notices), (Some(&7.into()), ""));
+}
+
+#[test]
+fn an_unfamiliar_record_is_kept_with_every_checkpoint() {
+    let unknown_measure = record(1, |record| record["request"]["measures"] = json!(["elegance"]));
+    for unfamiliar in
+        [unknown_measure, pair_record(1, json!({"proof": "oracle"})), record(0, |record| *record = json!([]))]
+    {
+        let folder = folder_of(&fixture_with(&unfamiliar));
+        let checkpoint = folder.path().join("job/scratch/a1-census-0");
+        fs::create_dir_all(&checkpoint).unwrap();
+        let (outcome, notices) = run_with(&job(FIXTURE_REQUESTS[0]).out(folder.path()), Control::default());
+        assert!(outcome.done && notices.contains("it is kept") && checkpoint.exists(), "{notices}");
+        assert_eq!(files(folder.path())[&unfamiliar.0], unfamiliar.1);
+        let state = status(folder.path()).unwrap();
+        assert_eq!((state.damaged.len(), state.unfamiliar.len()), (0, 1));
+    }
+}
+
+#[test]
+fn a_later_extension_is_refused_untouched() {
+    let contents = fixture_with(&record(2, |record| record["extensions"] = json!(["elegance"])));
+    let folder = folder_of(&contents);
+    let error = job("triangle15").out(folder.path()).run(&Control::default()).unwrap_err();
+    assert!(matches!(&error, Error::Folder(message) if message.contains("upgrade pegsol")), "{error}");
+    assert_eq!(files(folder.path()), contents);
+}
+
+#[test]
+fn a_contradiction_names_both_records() {
+    for (fields, claims) in [
+        (json!({"solutions": "1551"}), ["1,550", "1,551"]),
+        (json!({"proof": "exhaustion"}), ["solvable", "impossible"]),
+        (json!({"odds": 0.5}), ["odds", "0.5"]),
+    ] {
+        let wrong = pair_record(1, fields);
+        let contents = fixture_with(&wrong);
+        let folder = folder_of(&contents);
+        let message = job("triangle15").out(folder.path()).run(&Control::default()).unwrap_err().to_string();
+        let named = contents.keys().filter(|path| message.contains(path.to_str().unwrap()));
+        assert!(named.count() == 2 && message.contains(wrong.0.to_str().unwrap()), "{message}");
+        assert!(claims.iter().all(|claim| message.contains(claim)), "{message}");
+        assert_eq!(files(folder.path()), contents);
+    }
+}
