@@ -7,6 +7,7 @@
 //! | `enumerate` | the verdict of a small game |
 //! | `dfs` | any verdict, by exhaustive search |
 //! | `census` | any verdict, and counts |
+//! | `moves` | bounds on the fewest moves, which meet if there is time |
 
 pub(crate) mod beam;
 pub(crate) mod census;
@@ -15,6 +16,8 @@ pub(crate) mod enumerate;
 pub(crate) mod heuristic;
 pub(crate) mod levels;
 pub(crate) mod lines;
+#[allow(dead_code, unused_imports)]
+pub(crate) mod moves;
 pub(crate) mod pagoda_lp;
 mod question;
 

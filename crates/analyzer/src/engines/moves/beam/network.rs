@@ -1,0 +1,168 @@
+//! A small neural network that guesses how many moves a position still needs.
+//!
+//! ```text
+//! units = max(0, bias + the rows of the holes that have a peg)
+//! moves = output · (units, cover of the full regions, 1)
+//! ```
+//!
+//! What matters changes as the board empties, so there is an output vector for each of a few **stages** of the game,
+//! and a position uses a blend of the two nearest.
+//!
+//! Every sum is taken in a fixed order, so training gives the same weights on every processor.
+
+use std::array;
+
+use pegsol_core::Position;
+use serde::{Deserialize, Serialize};
+
+use crate::engines::moves::rules::Problem;
+
+pub const UNITS: usize = 128;
+pub const STAGES: usize = 6;
+/// Stored weights are whole multiples of one over this.
+const STORED_SCALE: f32 = 2048.0;
+
+/// The largest first weights of a unit, for the holes that it watches and for the others.
+const NEAR_WEIGHT: f32 = 0.5;
+const FAR_WEIGHT: f32 = 0.05;
+
+pub type Row = [f32; UNITS];
+
+/// A network, rounded for storing.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Weights(Vec<i16>);
+
+/// A position, and how many moves it seems to need.
+#[derive(Clone, Copy)]
+pub struct Example {
+    pub pegs: Position,
+    pub full_cover: u8,
+    pub moves: f32,
+}
+
+/// The weights as rows: one for each hole, the units' bias, one output for each stage, and a last row that holds
+/// each stage's weight for the cover and its constant.
+#[derive(Clone)]
+pub struct Network {
+    pub rows: Vec<Row>,
+    holes: usize,
+    start_pegs: u32,
+}
+
+impl Network {
+    /// The stored network or, if that is none for this problem, an untrained one.
+    pub fn new(problem: &Problem, stored: &Weights) -> Self {
+        let holes = problem.board.hole_count();
+        let mut network = Self { rows: vec![[0.0; UNITS]; holes + STAGES + 2], holes, start_pegs: problem.start.len() };
+        let weights = network.rows.as_flattened_mut();
+        if stored.0.len() == weights.len() {
+            weights.iter_mut().zip(&stored.0).for_each(|(weight, &stored)| *weight = f32::from(stored) / STORED_SCALE);
+        } else {
+            network.randomize(problem);
+        }
+        network
+    }
+
+    /// Each unit begins by watching the holes round one hole, since most of what matters is local.
+    fn randomize(&mut self, problem: &Problem) {
+        let mut random = fastrand::Rng::with_seed(0);
+        let mut signed = |size: f32| size * (2.0 * random.f32() - 1.0);
+        for unit in 0..UNITS {
+            let centre = unit * self.holes / UNITS;
+            let near = problem.board.jumps().iter().filter(|jump| jump.from.index() == centre);
+            let near: Position = near.flat_map(|jump| [jump.from, jump.over]).collect();
+            for hole in problem.board.holes() {
+                let weight = signed(if near.contains(hole) { NEAR_WEIGHT } else { FAR_WEIGHT });
+                self.rows[hole.index()][unit] = weight;
+                self.rows[self.holes][unit] -= weight / 2.0;
+            }
+            let output = signed(0.05);
+            (0..STAGES).for_each(|stage| self.rows[self.holes + 1 + stage][unit] = output);
+        }
+        for stage in 0..STAGES {
+            let pegs = self.start_pegs as f32 * stage as f32 / (STAGES - 1) as f32;
+            self.rows[self.holes + 1 + STAGES][2 * stage..][..2].copy_from_slice(&[0.5, pegs / 4.0 / CONSTANT]);
+        }
+    }
+
+    pub fn weights(&self) -> Weights {
+        Weights(self.rows.as_flattened().iter().map(|weight| (weight * STORED_SCALE).round() as i16).collect())
+    }
+
+    pub fn hole_rows(&self) -> &[Row] {
+        &self.rows[..self.holes]
+    }
+
+    pub fn bias(&self) -> &Row {
+        &self.rows[self.holes]
+    }
+
+    /// The two stages that a position of this many pegs lies between, each with its share.
+    #[inline(always)]
+    fn stages(&self, pegs: u32) -> [(usize, f32); 2] {
+        let at = (pegs * (STAGES as u32 - 1)) as f32 / self.start_pegs as f32;
+        let lower = (at as usize).min(STAGES - 2);
+        [(lower, 1.0 - (at - lower as f32)), (lower + 1, at - lower as f32)]
+    }
+
+    /// For positions of this many pegs: the weights of the units, the weight of the cover, and the constant.
+    #[inline(always)]
+    pub fn output(&self, pegs: u32) -> (Row, f32, f32) {
+        let [(a, a_share), (b, b_share)] = self.stages(pegs);
+        let (outputs, last) = (&self.rows[self.holes + 1..], &self.rows[self.holes + 1 + STAGES]);
+        let (a_row, b_row) = (&outputs[a], &outputs[b]);
+        let blend = |offset: usize| a_share * last[2 * a + offset] + b_share * last[2 * b + offset];
+        let mut row = [0.0; UNITS];
+        for unit in 0..UNITS {
+            row[unit] = a_share * a_row[unit] + b_share * b_row[unit];
+        }
+        (row, blend(0), CONSTANT * blend(1))
+    }
+
+    /// Adds the gradient of the example's error to `gradient`, which has the shape of the rows.
+    #[inline(always)]
+    pub fn add_gradient(&self, example: &Example, gradient: &mut [Row]) -> f32 {
+        let mut units = *self.bias();
+        for hole in example.pegs.holes() {
+            add_scaled(&mut units, &self.rows[hole.index()], 1.0);
+        }
+        units.iter_mut().for_each(|unit| *unit = if *unit > 0.0 { *unit } else { 0.0 });
+        let (mut output, per_cover, constant) = self.output(example.pegs.len());
+        let cover = f32::from(example.full_cover);
+        // An error of more than a move counts as one move, so that dead ends do not drown out the rest.
+        let error = (dot(&units, &output) + per_cover * cover + constant - example.moves).clamp(-1.0, 1.0);
+        for (stage, share) in self.stages(example.pegs.len()) {
+            add_scaled(&mut gradient[self.holes + 1 + stage], &units, error * share);
+            gradient[self.holes + 1 + STAGES][2 * stage] += error * share * cover;
+            gradient[self.holes + 1 + STAGES][2 * stage + 1] += error * share * CONSTANT;
+        }
+        for unit in 0..UNITS {
+            output[unit] = if units[unit] > 0.0 { error * output[unit] } else { 0.0 };
+        }
+        add_scaled(&mut gradient[self.holes], &output, 1.0);
+        for hole in example.pegs.holes() {
+            add_scaled(&mut gradient[hole.index()], &output, 1.0);
+        }
+        error
+    }
+}
+
+/// The constant input. It is large so that its weights are as small as the others.
+const CONSTANT: f32 = 8.0;
+
+#[inline(always)]
+fn add_scaled(sum: &mut Row, row: &Row, factor: f32) {
+    for unit in 0..UNITS {
+        sum[unit] += factor * row[unit];
+    }
+}
+
+/// Eight sums side by side, which the compiler can keep in one vector.
+#[inline(always)]
+fn dot(a: &Row, b: &Row) -> f32 {
+    let mut sums = [0.0; 8];
+    for (a, b) in a.as_chunks::<8>().0.iter().zip(b.as_chunks::<8>().0) {
+        sums = array::from_fn(|lane| sums[lane] + a[lane] * b[lane]);
+    }
+    sums.iter().sum()
+}

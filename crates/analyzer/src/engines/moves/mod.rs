@@ -1,0 +1,19 @@
+//! The fewest moves of a solution, bounded from both sides. `docs/fewest-moves.md` has the method.
+//!
+//! | part | job |
+//! | --- | --- |
+//! | `rules` | the problem as tables: its moves, Merson regions, pagodas and symmetries |
+//! | `proof` | the lower bound: an exhaustive search from both ends, for one number of moves |
+//! | `beam` | the upper bound: a beam, ranked by a small network that learns the problem |
+//! | `search` | the bounds so far, and which of the two works next |
+//!
+//! **Effort** is counted in positions generated, so no result depends on a clock or on the number of threads.
+
+mod beam;
+mod proof;
+mod rules;
+mod search;
+#[cfg(test)]
+mod tests;
+
+pub(crate) use search::{Bounds, MINUTE, MoveSearch, Progress};

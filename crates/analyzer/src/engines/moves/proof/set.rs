@@ -1,0 +1,150 @@
+//! A set of positions, in shards that threads fill side by side.
+
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use crate::{engines::lines::Word, model::Limit, runtime::simd::prefetch};
+
+/// A shard is also one task, so this many threads can work at once.
+pub const SHARDS: usize = 64;
+/// How many look-ups ahead a slot is fetched from memory.
+const LOOK_AHEAD: usize = 12;
+
+/// The bytes that the sets of one search may still take.
+pub struct Room(AtomicU64);
+
+impl Room {
+    pub fn new(bytes: u64) -> Self {
+        Self(bytes.into())
+    }
+
+    fn take(&self, bytes: usize) -> Result<(), Limit> {
+        let taken = self.0.fetch_update(Relaxed, Relaxed, |left| left.checked_sub(bytes as u64));
+        taken.map(drop).map_err(|_| Limit::Memory)
+    }
+
+    fn give_back(&self, bytes: usize) {
+        self.0.fetch_add(bytes as u64, Relaxed);
+    }
+}
+
+#[inline(always)]
+fn hash<W: Word>(pegs: W) -> u64 {
+    let wide: u128 = pegs.into();
+    let mixed =
+        (wide as u64 ^ ((wide >> 64) as u64).wrapping_mul(0xd6e8_feb8_6659_fd93)).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    (mixed ^ mixed >> 32).wrapping_mul(0xd6e8_feb8_6659_fd93)
+}
+
+/// The shard that `pegs` belongs in.
+#[inline(always)]
+pub fn shard_of<W: Word>(pegs: W) -> usize {
+    (hash(pegs) >> 20) as usize % SHARDS
+}
+
+/// A hash table with linear probing. The position with no pegs, which no search meets, marks a free slot.
+///
+/// Unlike the standard set, it can fetch slots ahead of a batch of look-ups, which is where a search spends its time.
+#[derive(Clone, Default)]
+pub struct Shard<W> {
+    slots: Vec<W>,
+    len: usize,
+    /// The member with the least hash: a random one, whatever the order of insertion.
+    sample: Option<(u64, W)>,
+}
+
+impl<W: Word> Shard<W> {
+    pub fn len(&self) -> usize {
+        self.len
+    }
+
+    pub fn sample(&self) -> Option<W> {
+        self.sample.map(|(_, pegs)| pegs)
+    }
+
+    #[inline(always)]
+    pub fn positions(&self) -> impl Iterator<Item = W> {
+        self.slots.iter().copied().filter(|&pegs| pegs != W::default())
+    }
+
+    #[inline(always)]
+    fn home(&self, pegs: W) -> usize {
+        (((hash(pegs) >> 32) * self.slots.len() as u64) >> 32) as usize
+    }
+
+    /// The slot that holds `pegs`, or else the free one where it belongs.
+    #[inline(always)]
+    fn find(&self, pegs: W) -> usize {
+        let mut slot = self.home(pegs);
+        while self.slots[slot] != pegs && self.slots[slot] != W::default() {
+            slot = if slot + 1 == self.slots.len() { 0 } else { slot + 1 };
+        }
+        slot
+    }
+
+    #[inline(always)]
+    fn fetch(&self, batch: &[W], next: usize) {
+        let ahead = if next == 0 { 0 } else { next + LOOK_AHEAD };
+        for &pegs in batch.iter().take(next + LOOK_AHEAD + 1).skip(ahead) {
+            prefetch(&self.slots, self.home(pegs));
+        }
+    }
+
+    pub fn contains(&self, pegs: W) -> bool {
+        self.len > 0 && self.slots[self.find(pegs)] == pegs
+    }
+
+    /// The least of `batch` that is a member.
+    pub fn least_member(&self, batch: &[W]) -> Option<W> {
+        let is_member = |&i: &usize| {
+            self.fetch(batch, i);
+            self.contains(batch[i])
+        };
+        (0..batch.len()).filter(is_member).map(|i| batch[i]).min()
+    }
+
+    /// Removes the members from `batch`.
+    pub fn remove_from(&self, batch: &mut Vec<W>) {
+        let mut kept = 0;
+        for i in 0..batch.len() {
+            self.fetch(batch, i);
+            batch[kept] = batch[i];
+            kept += usize::from(!self.contains(batch[i]));
+        }
+        batch.truncate(kept);
+    }
+
+    pub fn insert_all(&mut self, batch: &[W], room: &Room) -> Result<(), Limit> {
+        for (i, &pegs) in batch.iter().enumerate() {
+            // Beyond two thirds full, probing gets slow.
+            if 3 * self.len >= 2 * self.slots.len() {
+                self.grow(room)?;
+            }
+            self.fetch(batch, i);
+            let slot = self.find(pegs);
+            if self.slots[slot] != pegs {
+                self.slots[slot] = pegs;
+                self.len += 1;
+                let key = (hash(pegs), pegs);
+                self.sample = Some(self.sample.map_or(key, |least| least.min(key)));
+            }
+        }
+        Ok(())
+    }
+
+    #[cold]
+    fn grow(&mut self, room: &Room) -> Result<(), Limit> {
+        let size = (2 * self.slots.len()).max(8);
+        room.take(size * size_of::<W>())?;
+        let old = Self { slots: std::mem::replace(&mut self.slots, vec![W::default(); size]), ..*self };
+        for pegs in old.positions() {
+            let slot = self.find(pegs);
+            self.slots[slot] = pegs;
+        }
+        old.free(room);
+        Ok(())
+    }
+
+    pub fn free(self, room: &Room) {
+        room.give_back(self.slots.len() * size_of::<W>());
+    }
+}

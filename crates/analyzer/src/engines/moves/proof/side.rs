@@ -1,0 +1,88 @@
+//! What the search from one end has reached.
+
+use pegsol_core::Position;
+
+use super::{
+    bucket::{Bucket, Label},
+    set::{Room, Shard, shard_of},
+};
+use crate::{
+    engines::{
+        lines::Word,
+        moves::rules::{Direction, Generator, MoveList, Pagodas, Problem, Regions, Symmetries},
+    },
+    model::Limit,
+};
+
+/// How many positions of a bucket are tried, to estimate how many moves each has.
+const SAMPLES: usize = 16;
+
+pub struct Side<W> {
+    pub generator: Generator<W>,
+    pub pagodas: Pagodas,
+    /// The buckets whose moves have not been played.
+    pub frontier: Vec<Bucket<W>>,
+    pub expanded: Vec<Bucket<W>>,
+}
+
+impl<W: Word> Side<W> {
+    pub fn new(problem: &Problem, direction: Direction) -> Self {
+        let (generator, pagodas) = (Generator::new(&problem.board, direction), Pagodas::new(problem, direction));
+        Self { generator, pagodas, frontier: Vec::new(), expanded: Vec::new() }
+    }
+
+    /// Adds a position that this side begins with.
+    pub fn begin_at(
+        &mut self,
+        end: Position,
+        regions: &Regions,
+        symmetries: &Symmetries<W>,
+        room: &Room,
+    ) -> Result<(), Limit> {
+        let pegs = symmetries.canonical(W::of(end));
+        let mut bucket = self.take(Label { moves: 0, cover: regions.cover(pegs) });
+        bucket.shards[shard_of(pegs)].insert_all(&[pegs], room)?;
+        self.frontier.push(bucket);
+        Ok(())
+    }
+
+    /// Takes the bucket with this label out of the frontier, to add to it. It is empty if there was none.
+    pub fn take(&mut self, label: Label) -> Bucket<W> {
+        match self.frontier.iter().position(|bucket| bucket.label == label) {
+            Some(index) => Bucket { cost: None, ..self.frontier.remove(index) },
+            None => Bucket::new(label),
+        }
+    }
+
+    /// Whether no other bucket of the frontier can still add to this one.
+    pub fn is_complete(&self, label: Label) -> bool {
+        !self.frontier.iter().any(|other| other.label.may_lead_to(label))
+    }
+
+    /// Estimates the cost of each bucket that has grown, and returns the effort that this took.
+    ///
+    /// A position with more than `most_moves` moves makes the cost infinite. That happens on the way back from the
+    /// goal of a large board, where the last move alone can be any of billions of sweeps.
+    pub fn estimate_costs(&mut self, most_moves: usize) -> u64 {
+        let (mut moves, mut effort) = (MoveList::default(), 0);
+        for bucket in self.frontier.iter_mut().filter(|bucket| bucket.cost.is_none()) {
+            let (mut tried, mut total) = (0.0, 0.0);
+            for pegs in bucket.shards.iter().filter_map(Shard::sample).take(SAMPLES) {
+                let fits = self.generator.list(pegs, &mut moves, most_moves).is_ok();
+                effort += moves.len() as u64;
+                tried += 1.0;
+                total += if fits { 1.0 + moves.len() as f64 } else { f64::INFINITY };
+                if !fits {
+                    break;
+                }
+            }
+            bucket.cost = Some(bucket.len() as f64 * total / tried);
+        }
+        effort
+    }
+
+    /// The expanded buckets that are this many moves from their end.
+    pub fn layer(&self, moves: u32) -> impl Iterator<Item = &Bucket<W>> {
+        self.expanded.iter().filter(move |bucket| bucket.label.moves == moves)
+    }
+}

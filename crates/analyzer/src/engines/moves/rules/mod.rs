@@ -1,0 +1,14 @@
+//! One problem as tables, which the proof and the beam share. Everything follows from the board's list of jumps.
+
+mod bytewise;
+mod generator;
+mod pagodas;
+mod problem;
+mod regions;
+mod symmetries;
+
+pub(super) use generator::{Direction, Generator, MoveList, TooManyMoves};
+pub(super) use pagodas::Pagodas;
+pub(super) use problem::Problem;
+pub(super) use regions::{Cover, Regions};
+pub(super) use symmetries::Symmetries;

@@ -1,0 +1,270 @@
+//! The bounds on one problem, and the choice of the work that narrows them next.
+
+use pegsol_core::{Board, Goal, Position, Solution, replay};
+use serde::{Deserialize, Serialize};
+
+use super::{
+    beam::{Beam, Weights, train},
+    proof::{Proof, prove},
+    rules::Problem,
+};
+use crate::{
+    model::Limit,
+    runtime::{Control, Error, Event, Halt},
+};
+
+/// The effort of about a minute, on two threads of a 2 GHz processor.
+pub(crate) const MINUTE: u64 = 1_000_000_000;
+
+/// The first beam's width. It takes some milliseconds, and settles small problems by itself.
+const FIRST_WIDTH: u64 = 256;
+/// About how many moves a position has.
+const MOVES_PER_POSITION: u64 = 32;
+/// No proof is expected to be cheaper: building its tables takes as long as this effort.
+const LEAST_PROOF: u64 = 50_000;
+/// The least and the most that a proof is expected to cost, as multiples of the one before.
+const GROWTH: (u64, u64) = (3, 30);
+/// A proof is given up when it would cost this many times what was expected, and tried again later.
+const OVERRUN: u64 = 4;
+
+/// What is known of a problem's fewest moves.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Bounds {
+    /// Proved: no solution has fewer moves. It is [`NO_SOLUTION`](Self::NO_SOLUTION) if there is none at all.
+    pub at_least: u32,
+    /// The solution with the fewest moves so far. It has been replayed.
+    pub best: Option<Solution>,
+}
+
+impl Bounds {
+    pub const NO_SOLUTION: u32 = u32::MAX;
+
+    /// The moves of the best solution.
+    pub fn at_most(&self) -> Option<u32> {
+        self.best.as_ref().map(|best| best.moves().count() as u32)
+    }
+
+    /// The fewest moves, if they are proved.
+    pub fn proved(&self) -> Option<u32> {
+        self.at_most().filter(|&moves| moves <= self.at_least)
+    }
+
+    pub fn is_impossible(&self) -> bool {
+        self.at_least == Self::NO_SOLUTION
+    }
+}
+
+/// How far a search has come. With its [`Bounds`], this lets a later run go on where it stopped.
+///
+/// It only steers the work: no bound rests on it.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Progress {
+    /// The width of the last beam.
+    width: u64,
+    /// The effort of that beam and its training.
+    beam_effort: u64,
+    /// The network that ranked it.
+    weights: Weights,
+    /// The effort of the last proof that was finished.
+    proof_effort: u64,
+    /// The effort expected of the next one.
+    next_proof_effort: u64,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Work {
+    Beam,
+    Proof,
+}
+
+/// A search for the fewest moves that improves for as long as it is given [steps](Self::step).
+pub(crate) struct MoveSearch {
+    problem: Problem,
+    name: String,
+    target: Option<u32>,
+    bounds: Bounds,
+    progress: Progress,
+    /// The kinds of work whose next step does not fit in memory.
+    too_large: Vec<Work>,
+}
+
+impl MoveSearch {
+    pub fn new(board: &Board, start: Position, goal: Goal) -> Self {
+        let problem = Problem::new(board, start, goal);
+        let bounds = if goal.is_met(start) {
+            Bounds { at_least: 0, best: Some(Solution::default()) }
+        } else if goal.pegs() == 0 || problem.finishes.as_ref().is_some_and(Vec::is_empty) {
+            Bounds { at_least: Bounds::NO_SOLUTION, best: None }
+        } else {
+            Bounds { at_least: problem.moves_to_goal(problem.regions.cover(start.bits())), best: None }
+        };
+        let (name, progress) = (String::new(), Progress::default());
+        let mut search = Self { problem, name, target: None, bounds, progress, too_large: Vec::new() };
+        search.raise(0);
+        search
+    }
+
+    /// Names the problem in progress events, such as `a2 to i9`.
+    pub fn named(self, name: &str) -> Self {
+        Self { name: format!("{name}: "), ..self }
+    }
+
+    /// Goes on from what an earlier search of the same problem reached.
+    pub fn resumed(self, progress: Progress) -> Self {
+        Self { progress, ..self }
+    }
+
+    /// With a target, the search only asks whether some solution has at most that many moves.
+    pub fn set_target(&mut self, target: Option<u32>) {
+        self.target = target;
+    }
+
+    /// Takes in bounds that were found elsewhere, and keeps the better of each. The solution is replayed.
+    pub fn learn(&mut self, known: Bounds) -> Result<(), Error> {
+        self.raise(known.at_least);
+        if let Some(solution) = known.best {
+            let Problem { board, start, goal, .. } = &self.problem;
+            if !replay(board, *start, solution.ends()).is_ok_and(|end| goal.is_met(end)) {
+                return Err(Error::Internal("a solution with few moves does not replay".into()));
+            }
+            if self.bounds.at_most().is_none_or(|moves| solution.moves().count() < moves as usize) {
+                self.bounds.best = Some(solution);
+            }
+        }
+        if self.bounds.at_most().is_some_and(|moves| moves < self.bounds.at_least) {
+            return Err(Error::Internal("a solution has fewer moves than were proved necessary".into()));
+        }
+        Ok(())
+    }
+
+    pub fn bounds(&self) -> &Bounds {
+        &self.bounds
+    }
+
+    pub fn progress(&self) -> &Progress {
+        &self.progress
+    }
+
+    /// Whether the question is answered: the fewest moves are proved, there is no solution, or the target is decided.
+    pub fn is_settled(&self) -> bool {
+        let is_enough = |moves| moves <= self.bounds.at_least.max(self.target.unwrap_or(0));
+        self.bounds.at_least > self.limit() || self.bounds.at_most().is_some_and(is_enough)
+    }
+
+    /// The effort that the next step is expected to take. `None` if the search is settled, or else if nothing more
+    /// fits in memory.
+    pub fn next_effort(&self) -> Option<u64> {
+        self.next_work().map(|work| self.expected_effort(work))
+    }
+
+    /// A rough guess at the effort of all the proofs that would settle the search, if the best solution stands.
+    pub fn effort_to_settle(&self) -> u64 {
+        if self.too_large.contains(&Work::Proof) {
+            return u64::MAX;
+        }
+        let next = self.expected_effort(Work::Proof);
+        (self.bounds.at_least..=self.limit()).fold(0, |sum, _| next.max(sum.saturating_mul(GROWTH.0)))
+    }
+
+    /// Runs a wider beam or tries to raise the lower bound, and returns the effort that this took: at most a few
+    /// times [`next_effort`](Self::next_effort). A step that is stopped changes nothing.
+    pub fn step(&mut self, control: &Control) -> Result<u64, Halt> {
+        let Some(work) = self.next_work() else { return Ok(0) };
+        self.report(work, control);
+        let mut effort = 0;
+        let outcome = match work {
+            Work::Beam => self.widen_beam(&mut effort, control),
+            Work::Proof => self.try_proof(&mut effort, control),
+        };
+        match outcome {
+            Err(Halt::Limit(Limit::Memory)) => self.too_large.push(work),
+            other => other?,
+        }
+        Ok(effort)
+    }
+
+    /// The most moves of a solution that would be news.
+    fn limit(&self) -> u32 {
+        let shorter = self.bounds.at_most().map_or(self.problem.jumps(), |moves| moves.saturating_sub(1));
+        shorter.min(self.target.unwrap_or(u32::MAX))
+    }
+
+    fn raise(&mut self, at_least: u32) {
+        let at_least = at_least.max(self.bounds.at_least);
+        self.bounds.at_least = if at_least > self.problem.jumps() { Bounds::NO_SOLUTION } else { at_least };
+    }
+
+    fn next_width(&self) -> u64 {
+        self.progress.width.saturating_mul(2).max(FIRST_WIDTH)
+    }
+
+    fn expected_effort(&self, work: Work) -> u64 {
+        match work {
+            Work::Beam if self.progress.width == 0 => 2 * self.pass_effort(),
+            Work::Beam => self.progress.beam_effort.saturating_mul(2),
+            Work::Proof => self.progress.next_proof_effort.max(LEAST_PROOF),
+        }
+    }
+
+    /// A guess at the effort of the next beam, without its training.
+    fn pass_effort(&self) -> u64 {
+        self.next_width().saturating_mul(MOVES_PER_POSITION * u64::from(self.problem.jumps()) / 2)
+    }
+
+    /// The cheaper kind of work. A proof counts as cheap if it settles the search, and as dear if it is one of many.
+    fn next_work(&self) -> Option<Work> {
+        if self.is_settled() {
+            return None;
+        }
+        let price = |&work: &Work| match (work, self.limit() - self.bounds.at_least) {
+            (Work::Proof, 0) => self.expected_effort(work) / 4,
+            (Work::Proof, 3..) => self.expected_effort(work).saturating_mul(4),
+            _ => self.expected_effort(work),
+        };
+        [Work::Proof, Work::Beam].into_iter().filter(|work| !self.too_large.contains(work)).min_by_key(price)
+    }
+
+    fn widen_beam(&mut self, effort: &mut u64, control: &Control) -> Result<(), Halt> {
+        let (width, limit) = (self.next_width(), self.limit());
+        if width.saturating_mul(Beam::bytes_per_width(limit)) > control.memory() {
+            return Err(Limit::Memory.into());
+        }
+        let beam = Beam::new(&self.problem);
+        let weights = train(&beam, &self.progress.weights, self.pass_effort(), effort, control)?;
+        let pass = beam.pass(&weights, width as usize, limit, effort, control)?;
+        let found = Bounds { at_least: 0, best: pass.solution };
+        let at_least = if pass.is_exhaustive { found.at_most().unwrap_or(limit + 1) } else { 0 };
+        self.learn(Bounds { at_least, ..found })?;
+        self.progress = Progress { width, beam_effort: *effort, weights, ..self.progress };
+        Ok(())
+    }
+
+    fn try_proof(&mut self, effort: &mut u64, control: &Control) -> Result<(), Halt> {
+        let allowed = self.expected_effort(Work::Proof).saturating_mul(OVERRUN);
+        match prove(&self.problem, self.bounds.at_least, allowed, effort, control)? {
+            Proof::Found(solution) => self.learn(Bounds { at_least: 0, best: Some(solution) })?,
+            Proof::Exhausted => {
+                self.raise(self.bounds.at_least + 1);
+                let growth = (*effort / self.progress.proof_effort.max(1)).clamp(GROWTH.0, GROWTH.1);
+                self.progress.proof_effort = *effort;
+                self.progress.next_proof_effort = effort.saturating_mul(growth);
+            }
+            Proof::TooCostly(needed) => self.progress.next_proof_effort = needed.saturating_mul(2),
+        }
+        Ok(())
+    }
+
+    fn report(&self, work: Work, control: &Control) {
+        let at_least = self.bounds.at_least;
+        let bounds = match self.bounds.at_most() {
+            Some(at_most) => format!("{at_least} to {at_most} moves"),
+            None => format!("at least {at_least} moves"),
+        };
+        let doing = match work {
+            Work::Beam => format!("a beam of {} positions", self.next_width()),
+            Work::Proof => format!("trying every game of {at_least}"),
+        };
+        control.report(Event::Step { name: &format!("{}{bounds}, {doing}", self.name), done: 0, total: None });
+    }
+}
