@@ -4,5 +4,6 @@ mod analysis;
 mod audit;
 mod folder;
 mod job_support;
+mod stopped_census;
 mod stored;
 mod verdicts;

@@ -1,6 +1,7 @@
 //! Stopping, resuming and damaging a census.
 
 use std::{
+    collections::BTreeSet,
     fs,
     path::{Path, PathBuf},
     sync::{
@@ -18,7 +19,7 @@ use super::{plain, run};
 use crate::{
     engines::{
         Finding, Question,
-        census::{split::Split, stages::Tuning},
+        census::{attempt::Tuning, layout::Split},
     },
     model::{Limit, Measures},
     runtime::{
@@ -137,9 +138,56 @@ fn a_newer_checkpoint_is_left_alone() {
     let folder = tempfile::tempdir().unwrap();
     let scratch = &folder.path().join("scratch");
     let files = copy_fixture(scratch);
-    Format { version: 2, ..FORMAT }.write(files.last().unwrap(), b"?").unwrap();
+    Format { version: 3, ..FORMAT }.write(files.last().unwrap(), b"?").unwrap();
     assert!(matches!(run_for(&question(), usize::MAX, scratch).result, Err(Halt::Failed(Error::Folder(_)))));
     assert!(files.iter().all(|file| file.exists()));
+}
+
+fn fixture_record() -> String {
+    match FORMAT.read(&fixture().join("checkpoint"), |_, bytes| String::from_utf8(bytes.to_vec()).ok()).unwrap() {
+        Found::Intact(record) => record,
+        other => panic!("{other:?}"),
+    }
+}
+
+#[test]
+fn an_unfamiliar_checkpoint_is_kept_even_where_a_new_one_would_go() {
+    let changes = [
+        (1, "\"odds\"]", "\"beauty\"]"),
+        (1, "\"keep_first\"", "\"colour\":1,\"keep_first\""),
+        (1, "\"high\":[", "\"high\":[99,"),
+        (0, "\"plan\"", "\"scheme\""),
+    ];
+    for (version, old, new) in changes {
+        let folder = tempfile::tempdir().unwrap();
+        let scratch = &folder.path().join("scratch");
+        assert!(run_for(&question(), 30, scratch).result.is_err());
+        let own = fs::read_dir(scratch).unwrap().next().unwrap().unwrap().path();
+        assert!(fixture_record().contains(old));
+        let record = fixture_record().replace(old, new);
+        Format { version, ..FORMAT }.write(&own.join("checkpoint"), record.as_bytes()).unwrap();
+        let contents = || fs::read_dir(&own).unwrap().map(|file| fs::read(file.unwrap().path()).unwrap());
+        let before: BTreeSet<_> = contents().collect();
+
+        assert!(run_for(&question(), 30, scratch).notices.concat().contains("it is kept"), "{new}");
+        let rest = run_for(&question(), usize::MAX, scratch);
+        plain::assert_agrees(&question(), &plain::findings(&question(), usize::MAX).unwrap(), &rest.found, new);
+        assert_eq!(contents().collect::<BTreeSet<_>>(), before, "{new}");
+    }
+}
+
+#[test]
+fn files_do_not_multiply_with_checkpoints() {
+    let files_after = |save_every| {
+        let (folder, stop, steps) =
+            (tempfile::tempdir().unwrap(), Arc::new(AtomicBool::new(false)), AtomicUsize::new(0));
+        let control = Control::default().with_stop(Arc::clone(&stop)).with_save_every(save_every);
+        let control = control.with_progress(move |_| stop.store(steps.fetch_add(1, Relaxed) >= 15, Relaxed));
+        let tuning = Tuning { split: Split::dense(&question().board, question().start, 16), ..Tuning::default() };
+        assert!(run(&question(), tuning, &control, Some(folder.path())).1.is_err());
+        fs::read_dir(fs::read_dir(folder.path()).unwrap().next().unwrap().unwrap().path()).unwrap().count()
+    };
+    assert_eq!(files_after(Duration::ZERO), files_after(Duration::MAX));
 }
 
 fn mutate(value: &mut Value, random: &mut Rng) {
@@ -170,13 +218,10 @@ fn mutate(value: &mut Value, random: &mut Rng) {
 fn no_checkpoint_makes_the_reader_panic() {
     let folder = tempfile::tempdir().unwrap();
     let scratch = &folder.path().join("scratch");
-    let Found::Intact(record) = FORMAT.read(&fixture().join("checkpoint"), |_, bytes| Some(bytes.to_vec())).unwrap()
-    else {
-        panic!("no fixture")
-    };
+    let record = fixture_record();
     let (cases, mut refused) = (std::env::var("PEGSOL_CASES").map_or(100, |cases| cases.parse().unwrap()), 0);
     for seed in 0..cases {
-        let (random, mut value) = (&mut Rng::with_seed(seed), serde_json::from_slice(&record).unwrap());
+        let (random, mut value) = (&mut Rng::with_seed(seed), serde_json::from_str(&record).unwrap());
         (0..random.usize(1..4)).for_each(|_| mutate(&mut value, random));
         FORMAT.write(copy_fixture(scratch).last().unwrap(), value.to_string().as_bytes()).unwrap();
         let run = run_for(&question(), usize::MAX, scratch);

@@ -7,9 +7,8 @@ use fastrand::Rng;
 use pegsol_core::{Board, Goal, Grid, Position};
 
 use super::{
-    layout::Layout,
-    split::{NARROW_LEAF, Split},
-    stages::{Census, Tuning},
+    attempt::{Census, Tuning},
+    layout::{Layout, Split},
 };
 use crate::runtime::simd::Simd;
 use crate::{
@@ -17,6 +16,9 @@ use crate::{
     model::{Field, Limit, Measure, Measures},
     runtime::{Control, Halt},
 };
+
+/// The plain count is slow, so games with more positions are skipped.
+const MOST_POSITIONS: usize = 12_000;
 
 fn run(
     question: &Question,
@@ -117,17 +119,20 @@ fn complement_question(random: &mut Rng) -> Question {
 #[test]
 fn every_form_agrees_with_a_plain_count() {
     let pools = [1, 2, 8].map(|threads| rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap());
-    let mut covered = HashSet::new();
+    let (mut covered, mut skipped) = (HashSet::new(), 0);
     let cases = std::env::var("PEGSOL_CASES").map_or(250, |cases| cases.parse().unwrap());
     for seed in 0..cases {
         let random = &mut Rng::with_seed(seed);
         let question = if seed % 8 == 0 { complement_question(random) } else { random_question(random) };
-        let Some(expected) = plain::findings(&question, 12_000) else { continue };
+        let Some(expected) = plain::findings(&question, MOST_POSITIONS) else {
+            skipped += 1;
+            continue;
+        };
         let Question { board, start, .. } = &question;
         let dense = Split::dense(board, *start, random.usize(8..=16)).filter(|split| split.high.len() < 20);
         for split in [None, Some(Split::sparse(board, *start, random.usize(..7))), dense] {
             if let Some(layout) = split.clone().map(|split| Layout::new(board, *start, split)) {
-                covered.insert((layout.split.dense, layout.leaf_bits > NARROW_LEAF, layout.symmetries.len().min(3)));
+                covered.insert((layout.form(), layout.symmetries.len().min(3)));
             }
             let case = format!("seed {seed}, {split:?}");
             let tuning = Tuning {
@@ -143,7 +148,8 @@ fn every_form_agrees_with_a_plain_count() {
             plain::assert_agrees(&question, &expected, &found, &case);
         }
     }
-    assert_eq!(covered.len(), 9, "each of the three forms, with no, one and several mirrors");
+    assert_eq!(covered.len(), 9, "each of the three forms, with no, one and several symmetries");
+    assert!(skipped <= cases / 5, "{skipped} of {cases} cases were too large for the plain count");
 }
 
 /// The solutions of separate staircases, on each of which one peg must make so many jumps in turn.

@@ -1,0 +1,187 @@
+//! Running a census: from a checkpoint if there is one, and otherwise in one form after another.
+
+use std::{io, path::Path, sync::Arc};
+
+use super::{
+    form::{self, BEFORE_DENSE, ONE_CHUNK},
+    kernel::AnyKernel,
+    layout::{Layout, Split},
+    passes::{Allowance, LEAVES_PER_PROGRAM, Tables},
+    pipeline::{Pipeline, about, table_count},
+    shortage::Shortage,
+    size::{Size, is_nearly_full},
+    storage::{
+        Checkpoint, CheckpointFolder, Setup, Store, StoredQuestion, Table, TemporaryFile, free_disk, report_damage,
+    },
+};
+use crate::{
+    engines::{Findings, Question},
+    model::Limit,
+    runtime::{Control, Error, Event, Halt, simd::Simd},
+};
+
+/// Pruning and compression seldom shrink a full board's tables by more than this.
+const BEST_SHRINKAGE: f64 = 10.0;
+/// The bytes for chunks that the first trial gets under any limit, so that a small game always has an answer.
+const LEAST_BUDGET: usize = 1 << 20;
+
+/// Settings that only tests change.
+#[derive(Clone)]
+pub(super) struct Tuning {
+    pub simd: Simd,
+    pub split: Option<Split>,
+    pub keep_first: Option<bool>,
+    pub chunk_budget: Option<usize>,
+    pub leaves_per_program: u64,
+}
+
+impl Default for Tuning {
+    fn default() -> Self {
+        let (split, keep_first, chunk_budget) = Default::default();
+        Self { simd: Simd::detect(), split, keep_first, chunk_budget, leaves_per_program: LEAVES_PER_PROGRAM }
+    }
+}
+
+pub(super) struct Census<'a> {
+    pub question: &'a Question,
+    /// What this census is to answer of it.
+    pub asked: StoredQuestion,
+    pub control: &'a Control,
+    pub scratch: Option<&'a Path>,
+    pub tuning: Tuning,
+    pub found: Findings<'a>,
+}
+
+/// A census in one form.
+struct Attempt<'a> {
+    layout: &'a Layout,
+    setup: Setup,
+    /// With more leaves than this it gives way to a larger form.
+    max_leaves: Option<u64>,
+    folder: Option<CheckpointFolder>,
+    saved: Option<Checkpoint>,
+}
+
+impl Census<'_> {
+    pub fn run(&mut self) -> Result<(), Halt> {
+        let Question { board, start, .. } = self.question;
+        if self.resume()? {
+            return Ok(());
+        }
+        if let Some(split) = self.tuning.split.clone() {
+            return self.afresh(&Layout::new(board, *start, split), None);
+        }
+        for trial in form::trials(board, *start) {
+            let layout = Layout::new(board, *start, Split::sparse(board, *start, trial.high_holes));
+            match self.afresh(&layout, Some(trial.max_leaves)) {
+                Err(Halt::Budget) => {}
+                other => return other,
+            }
+        }
+        let layout = form::largest(board, *start, &self.asked, self.control.memory());
+        let size = Size::of(&layout, &self.asked);
+        if self.is_hopeless(&size) { Err(self.fall_short(&size, None)) } else { self.afresh(&layout, None) }
+    }
+
+    /// Whether a checkpoint could be carried on to the end.
+    fn resume(&mut self) -> Result<bool, Halt> {
+        let Some(scratch) = self.scratch else { return Ok(false) };
+        for (folder, saved) in CheckpointFolder::find(scratch, &self.asked, self.control)? {
+            let setup = saved.setup.clone();
+            let Some(layout) = saved.layout(&self.question.board, self.question.start, table_count(&setup.question))
+            else {
+                folder.pass_over(self.control);
+                continue;
+            };
+            let max_leaves = form::max_leaves(&setup.split);
+            match self.attempt(Attempt { layout: &layout, setup, max_leaves, folder: Some(folder), saved: Some(saved) })
+            {
+                Err(Halt::Failed(Error::Io { path, cause })) if cause.kind() == io::ErrorKind::InvalidData => {
+                    report_damage(&path, self.control);
+                }
+                Err(Halt::Budget) => {}
+                other => return other.map(|()| true),
+            }
+        }
+        Ok(false)
+    }
+
+    /// Whether the tables are sure to exceed memory and disk together. Only for a nearly full board is that known.
+    fn is_hopeless(&self, size: &Size) -> bool {
+        let least = if self.asked.wants_winning_set() { size.table } else { size.window_bytes() } / BEST_SHRINKAGE;
+        let beyond_memory = least - self.control.memory() as f64;
+        is_nearly_full(&self.question.board, self.question.start)
+            && beyond_memory > 0.0
+            && beyond_memory > free_disk(self.scratch).unwrap_or(0) as f64
+    }
+
+    fn afresh(&mut self, layout: &Layout, max_leaves: Option<u64>) -> Result<(), Halt> {
+        let asked = &self.asked;
+        // The later tables need the other half of the memory.
+        let fits = max_leaves.is_some() || Size::of(layout, asked).table < self.control.memory() as f64 / 2.0;
+        // A second forward pass would prune no more than the first.
+        let is_pruned = !asked.reachable && asked.wants_winning_set() || asked.is_reversible(layout.board.full());
+        let keep_first = self.tuning.keep_first.unwrap_or(!asked.goals.is_empty() && (fits || is_pruned));
+        let setup = Setup { question: asked.clone(), split: layout.split.clone(), keep_first };
+        let folder = self.scratch.map(|scratch| CheckpointFolder::new(scratch, setup.clone()));
+        self.attempt(Attempt { layout, setup, max_leaves, folder, saved: None })
+    }
+
+    /// Runs an attempt, and removes its checkpoint unless a later run can use it.
+    fn attempt(&mut self, mut attempt: Attempt) -> Result<(), Halt> {
+        let (size, temporary) = (Size::of(attempt.layout, &attempt.setup.question), Arc::default());
+        let result = self.run_pipeline(&mut attempt, &size, &temporary);
+        let worth_keeping = match &result {
+            Ok(()) => attempt.setup.question.wants_fold() && !self.asked.wants_fold(),
+            Err(Halt::Budget | Halt::Failed(Error::Internal(_))) => false,
+            Err(Halt::Failed(Error::Io { cause, .. })) => cause.kind() != io::ErrorKind::InvalidData,
+            Err(Halt::Failed(_) | Halt::Limit(_)) => true,
+        };
+        attempt.folder.iter().filter(|_| !worth_keeping).for_each(CheckpointFolder::remove);
+        match result {
+            Err(Halt::Limit(Limit::Memory)) => Err(self.fall_short(&size, temporary.trouble())),
+            other => other,
+        }
+    }
+
+    fn run_pipeline(&mut self, attempt: &mut Attempt, size: &Size, temporary: &Arc<TemporaryFile>) -> Result<(), Halt> {
+        let Attempt { layout, max_leaves, .. } = *attempt;
+        let (control, memory) = (self.control, self.control.memory());
+        let is_tiny = max_leaves.is_some_and(|leaves| leaves <= ONE_CHUNK.max_leaves);
+        let most_threads = if layout.high_holes.is_empty() { 1 } else { rayon::current_num_threads() };
+        let threads = (1..=most_threads).rev().find(|&threads| size.least_memory(threads) <= memory as f64);
+        let threads = threads.or(is_tiny.then_some(1)).ok_or(Limit::Memory)?;
+        let (mut budget, mut max_chunk) = size.share(memory, threads);
+        if is_tiny {
+            (budget, max_chunk) = (budget.max(LEAST_BUDGET), max_chunk.max(BEFORE_DENSE.max_leaves as usize));
+        }
+        let store = Arc::new(Store::new(self.tuning.chunk_budget.unwrap_or(budget), budget, &control.leftovers));
+        let all = match (&mut attempt.folder, attempt.saved.take()) {
+            (Some(folder), Some(saved)) => folder.restore(saved, &store, control)?,
+            _ => vec![Table::default(); table_count(&attempt.setup.question)],
+        };
+        Pipeline {
+            layout,
+            kernel: &AnyKernel::new(layout, self.tuning.simd),
+            group: &layout.group(|_| true),
+            tables: Tables { layout, all, store, folder: attempt.folder.as_mut(), temporary, control, threads },
+            setup: &attempt.setup,
+            asked: &self.asked,
+            allowance: Allowance { max_leaves, max_chunk, leaves_per_program: self.tuning.leaves_per_program },
+            found: self.found,
+        }
+        .run()
+    }
+
+    /// Tells the user why the census does not fit. `trouble` is what went wrong with the temporary file.
+    fn fall_short(&self, size: &Size, trouble: Option<io::Error>) -> Halt {
+        let shortage = Shortage {
+            needs: size.needs(self.question, 1),
+            memory: self.control.memory(),
+            disk: trouble.map_or_else(|| free_disk(self.scratch), Err),
+            folder: self.scratch,
+        };
+        self.control.report(Event::Notice(&about(&self.question.board, self.question.start, &shortage.to_string())));
+        Limit::Memory.into()
+    }
+}

@@ -1,0 +1,71 @@
+//! The fewest moves that lead to a position.
+
+use std::cell::Cell;
+
+use pegsol_core::Hole;
+
+use super::carried::{Carried, ReadWord, Share, Step};
+use crate::engines::census::storage::Arrival;
+
+/// The fewest moves, and the holes where a game of that many can have just landed. A jump from one of those holes
+/// continues the move. A game with more moves is never needed, since landing in the right hole saves only one.
+///
+/// ```text
+/// | … a bit for each hole | score: 8 bits |      the score is 255 less the moves, so 0 is worse than any
+/// ```
+pub(super) struct FewestMoves;
+
+const SCORE_BITS: usize = 8;
+const SCORE: u64 = (1 << SCORE_BITS) - 1;
+
+impl FewestMoves {
+    #[inline(always)]
+    pub fn moves(value: &[u64]) -> u8 {
+        !(value[0] as u8)
+    }
+}
+
+/// A hole's bit in a value of so many words. The remainder changes nothing, but tells the compiler that a value of one
+/// word has all the holes in that word.
+#[inline(always)]
+fn bit(hole: Hole, words: usize) -> usize {
+    (hole.index() + SCORE_BITS) % (64 * words)
+}
+
+impl Carried for FewestMoves {
+    /// The score, and the bit of the hole where the peg lands.
+    type Extended<'a, W: 'a> = (u64, usize);
+
+    fn width(holes: usize) -> usize {
+        (SCORE_BITS + holes).div_ceil(64)
+    }
+
+    fn seed(value: &[Cell<u64>], _: Share) {
+        value[0].set(SCORE);
+    }
+
+    #[inline(always)]
+    fn extend<W: ReadWord>(value: &[W], step: Step) -> (u64, usize) {
+        let from = bit(step.from, value.len());
+        let continues = value[from / 64].get() >> (from % 64) & 1;
+        ((value[0].get() & SCORE).wrapping_add(continues).wrapping_sub(1), bit(step.to, value.len()))
+    }
+
+    /// A better score replaces the value, an equal one adds its hole, and a worse one changes nothing.
+    #[inline(always)]
+    fn merge<W: ReadWord>((score, to): (u64, usize), value: &[Cell<u64>]) -> bool {
+        // The masks come from the sign of a difference. The compiler turns any comparison here into a branch, which
+        // the processor cannot predict.
+        let gain = score.wrapping_sub(value[0].get() & SCORE) as i64;
+        let (keep_old, take_new) = (((gain - 1) >> SCORE_BITS) as u64, !(gain >> SCORE_BITS) as u64);
+        for (number, word) in value.iter().enumerate() {
+            let new = u64::from(number == to / 64) << (to % 64) | if number == 0 { score } else { 0 };
+            word.set(word.get() & keep_old | new & take_new);
+        }
+        false
+    }
+
+    fn record(value: &[u64], _: Share, _: u64, arrival: &mut Arrival) {
+        arrival.moves = Self::moves(value);
+    }
+}

@@ -1,0 +1,151 @@
+//! The fold: carrying values from the start along every jump between the positions of a table.
+//!
+//! That table may hold the winning positions or all the reachable ones. Either has every way from the start to each
+//! of its positions.
+
+mod carried;
+mod edges;
+mod fewest_moves;
+mod fill;
+mod odds;
+mod rows;
+mod sequences;
+
+pub(crate) use self::rows::Widths;
+use self::{
+    edges::RankedChunk,
+    fill::{Buffers, Target},
+    rows::{Overflow, Rows},
+};
+use crate::{
+    engines::census::{
+        kernel::{AnyChunk, AnyKernel, Chunk, ChunkBuilder, Kernel, Spares, with_kernel},
+        layout::{ChunkId, Direction, Direction::Forward, Group, Key},
+        passes::{Bounds, Built, Marks, Pass, Tables},
+        storage::Tally,
+    },
+    model::Measure,
+    runtime::{Halt, slab::Blob},
+};
+
+pub(crate) struct Fold<'a> {
+    kernel: &'a AnyKernel<'a>,
+    table: usize,
+    /// The positions. If the fold consumes them, it can take turns with the pass that finds them.
+    over: Bounds<'a>,
+    widths: Widths,
+    /// The positions whose values are tallied.
+    goals: Marks,
+    buffers: Spares<Buffers>,
+}
+
+impl<'a> Fold<'a> {
+    pub fn new(kernel: &'a AnyKernel<'a>, table: usize, over: Bounds<'a>, widths: Widths, goals: Marks) -> Self {
+        Self { kernel, table, over, widths, goals, buffers: Spares::default() }
+    }
+
+    fn group(&self) -> &Group {
+        self.over.group
+    }
+
+    /// The rows of the chunk `id`, which has these `leaves`.
+    #[inline(always)]
+    fn rows_with<K: Key, const N: usize>(
+        &self,
+        kernel: &Kernel<K, N>,
+        (builder, buffers): (&mut ChunkBuilder<K, N>, &mut Buffers),
+        tables: &Tables,
+        (id, leaves): (ChunkId, &Blob),
+    ) -> Result<Blob, Halt> {
+        let chunk = Chunk::<K, N>::of(leaves);
+        builder.clear();
+        builder.add(chunk.keys.len(), |entry| (chunk.keys[entry], chunk.leaf(entry)));
+        buffers.shares.clear();
+        if self.widths.of(Measure::Odds).is_some() {
+            odds::find_shares(kernel, id.high, chunk, &mut buffers.shares);
+        }
+        let (start, mut widths) = (start_row(tables, id, leaves), self.widths);
+        loop {
+            let mut values = rows::allocate(&tables.store, chunk.leaves(), widths)?;
+            let rows = Rows::filling(&mut values);
+            start.inspect(|&row| rows.seed(row, &buffers.shares));
+            let target = Target { kernel, chunk: RankedChunk { chunk, ranks: rows.ranks }, builder, rows };
+            match self.fill(&target, buffers, tables, id)? {
+                Ok(()) => return Ok(values),
+                Err(Overflow(wider)) => widths = wider,
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn fill<K: Key, const N: usize>(
+        &self,
+        target: &Target<K, N>,
+        buffers: &mut Buffers,
+        tables: &Tables,
+        id: ChunkId,
+    ) -> Result<Result<(), Overflow>, Halt> {
+        for links in tables.layout.graph.links(self.group(), Forward, id).chunk_by(|a, b| a.source == b.source) {
+            let load = |table| tables.load(table, links[0].source.chunk);
+            if let Some((leaves, values)) = load(self.over.table)?.zip(load(self.table)?)
+                && let Err(overflow) = target.carry_from(&leaves, &values, links, buffers)
+            {
+                return Ok(Err(overflow));
+            }
+        }
+        Ok(if K::HAS_RIM { target.carry_along_rim(buffers) } else { Ok(()) })
+    }
+
+    fn tally(&self, tables: &Tables, (id, leaves): (ChunkId, &Blob), rows: &Rows<u64>, shares: &[f64]) -> Tally {
+        let chunk = AnyChunk::new(tables.layout, id.high, leaves);
+        let value = |entry, index, copies| rows.arrival(chunk.ranked_row(rows.ranks, entry, index), shares, copies);
+        let arrivals = self.goals.arrivals(tables.layout, (id, leaves), self.group().copies(id.high), &value);
+        Tally { leaves: chunk.len() as u64, arrivals, ..Tally::default() }
+    }
+}
+
+/// The start's row, if it is in this chunk.
+fn start_row(tables: &Tables, id: ChunkId, leaves: &Blob) -> Option<usize> {
+    // Only the start's layer is worth the cost of its address.
+    let start = (id.layer + 1 == tables.layout.graph.layers).then(|| tables.layout.address(tables.layout.start))?;
+    let chunk = AnyChunk::new(tables.layout, id.high, leaves);
+    chunk.find(start).filter(|_| start.chunk() == id).map(|entry| chunk.row(entry, start.index))
+}
+
+impl Pass for Fold<'_> {
+    fn table(&self) -> usize {
+        self.table
+    }
+
+    fn direction(&self) -> Direction {
+        Forward
+    }
+
+    fn loads(&self, tables: &Tables) -> Option<Vec<u64>> {
+        Some(tables.all[self.over.table].layers.iter().map(|layer| layer.tally.positions).collect())
+    }
+
+    fn begin(&mut self, tables: &Tables, layer: usize) -> Result<Vec<u32>, Halt> {
+        Ok(tables.all[self.over.table].layers[layer].chunks.names().collect())
+    }
+
+    fn build(&self, tables: &Tables, id: ChunkId) -> Result<Option<Built>, Halt> {
+        let Some(leaves) = tables.load(self.over.table, id)? else { return Ok(None) };
+        let mut buffers = self.buffers.take();
+        let data = with_kernel!(self.kernel, |kernel, workspace| {
+            self.rows_with(kernel, (&mut workspace.builder, &mut buffers), tables, (id, &leaves))
+        })?;
+        let rows = Rows::of(&data);
+        let (moves, tally) =
+            (rows.fewest_moves(&tables.store)?, self.tally(tables, (id, &leaves), &rows, &buffers.shares));
+        self.buffers.put_back(buffers);
+        Ok(Some(Built { data, moves, tally }))
+    }
+
+    fn release(&self, tables: &mut Tables, layer: usize) {
+        tables.release_behind(self.table, Forward, layer);
+        if self.over.consume {
+            tables.release_behind(self.over.table, Forward, layer);
+        }
+    }
+}

@@ -1,0 +1,214 @@
+//! A chunk's values, side by side in a row for each position.
+//!
+//! ```text
+//! | header: 1 line | ranks: a u32 for each word of the leaves | rows |
+//! ```
+//!
+//! The header has the words of ranks, the number of rows, and the [`Widths`]. A word's **rank** is the number of
+//! positions before it, so a position's row is its word's rank plus the bits below it.
+
+use std::{cell::Cell, ops::Range};
+
+use pegsol_core::Hole;
+
+use super::{
+    carried::{Carried, ReadWord, Share, Step},
+    edges::Edge,
+    fewest_moves::FewestMoves,
+    odds::Odds,
+    sequences::Sequences,
+};
+use crate::{
+    engines::census::storage::{Arrival, Store},
+    model::Measure,
+    runtime::{
+        Halt,
+        simd::prefetch,
+        slab::{Blob, LINE},
+    },
+};
+
+/// The measure that each value in a row is for. Checkpoints depend on the order, so new ones go at the end.
+const MEASURES: [Measure; 3] = [Measure::Solutions, Measure::Shortest, Measure::Odds];
+
+/// Repeats `$body` for each [`Carried`] type, with its place in a row.
+macro_rules! each_carried {
+    (|$C:ident, $place:ident| $body:expr) => {
+        each_carried!($C, $place, $body; Sequences = 0, FewestMoves = 1, Odds = 2)
+    };
+    ($C:ident, $place:ident, $body:expr; $($type:ty = $number:literal),+) => {$({
+        type $C = $type;
+        let $place: usize = $number;
+        $body;
+    })+};
+}
+
+/// The words of each value in a row; 0 for one that is not carried.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Widths([usize; MEASURES.len()]);
+
+impl Widths {
+    /// For the measures that are `wanted`, on a board of so many holes.
+    pub fn new(wanted: impl Fn(Measure) -> bool, holes: usize) -> Self {
+        let mut widths = Self::default();
+        each_carried!(|C, place| widths.0[place] = if wanted(MEASURES[place]) { C::width(holes) } else { 0 });
+        widths
+    }
+
+    #[inline(always)]
+    pub fn total(self) -> usize {
+        self.0.iter().sum()
+    }
+
+    /// Where a measure's value is in a row, if it is carried.
+    #[inline]
+    pub(super) fn of(self, measure: Measure) -> Option<Range<usize>> {
+        MEASURES.iter().position(|&other| other == measure).and_then(|place| self.at(place))
+    }
+
+    #[inline(always)]
+    fn at(self, place: usize) -> Option<Range<usize>> {
+        let first: usize = self.0[..place].iter().sum();
+        (self.0[place] > 0).then_some(first..first + self.0[place])
+    }
+}
+
+/// A value did not fit. The chunk must be filled again with these widths.
+pub(super) struct Overflow(pub Widths);
+
+pub(super) struct Rows<'a, W> {
+    pub widths: Widths,
+    pub ranks: &'a [u32],
+    words: &'a [W],
+}
+
+/// Room for the rows of the positions in `leaves`, with the ranks filled in.
+#[inline(always)]
+pub(super) fn allocate(store: &Store, leaves: &[u64], widths: Widths) -> Result<Blob, Halt> {
+    let rows: usize = leaves.iter().map(|word| word.count_ones() as usize).sum();
+    let rank_words = leaves.len().div_ceil(2).next_multiple_of(LINE);
+    let mut blob = store.allocate(LINE + rank_words + rows * widths.total())?;
+    let (header, rest) = blob.words_mut().split_at_mut(LINE);
+    for (word, figure) in header.iter_mut().zip([rank_words, rows].into_iter().chain(widths.0)) {
+        *word = figure as u64;
+    }
+    let mut rank = 0;
+    for (slot, word) in bytemuck::cast_slice_mut::<_, u32>(rest).iter_mut().zip(leaves) {
+        (*slot, rank) = (rank, rank + word.count_ones());
+    }
+    Ok(blob)
+}
+
+impl<'a, W: ReadWord> Rows<'a, W> {
+    /// `head` is the header and the ranks.
+    #[inline]
+    fn new(head: &'a [u64], words: &'a [W]) -> Self {
+        let widths = Widths(std::array::from_fn(|place| head[2 + place] as usize));
+        Self { widths, ranks: bytemuck::cast_slice(&head[LINE..]), words: &words[..head[1] as usize * widths.total()] }
+    }
+
+    #[inline(always)]
+    pub fn row(&self, row: usize) -> &'a [W] {
+        let first = row * self.widths.total();
+        &self.words[first..first + self.widths.total()]
+    }
+
+    #[inline(always)]
+    pub fn prefetcher(&self) -> impl Fn(usize) {
+        let (words, width) = (self.words, self.widths.total());
+        move |row| prefetch(words, row * width)
+    }
+}
+
+impl<'a> Rows<'a, u64> {
+    #[inline]
+    pub fn of(blob: &'a Blob) -> Self {
+        let (head, words) = blob.words().split_at(LINE + blob.words()[0] as usize);
+        Self::new(head, words)
+    }
+
+    /// What was carried to a row, of which there are so many `copies`.
+    pub fn arrival(&self, row: usize, shares: &[f64], copies: u64) -> Arrival {
+        let (mut arrival, share) = (Arrival::default(), Share { by_row: shares, row });
+        each_carried!(|C, place| if let Some(value) = self.widths.at(place) {
+            C::record(&self.row(row)[value], share, copies, &mut arrival);
+        });
+        arrival
+    }
+
+    /// A byte for each row with its fewest moves, if those are carried.
+    pub fn fewest_moves(&self, store: &Store) -> Result<Option<Blob>, Halt> {
+        let Some(value) = self.widths.of(Measure::Shortest) else { return Ok(None) };
+        let rows = self.words.chunks_exact(self.widths.total());
+        let mut blob = store.allocate_moves(rows.len().div_ceil(8))?;
+        for (byte, row) in blob.bytes_mut().iter_mut().zip(rows) {
+            *byte = FewestMoves::moves(&row[value.start..]);
+        }
+        Ok(Some(blob))
+    }
+}
+
+impl<'a> Rows<'a, Cell<u64>> {
+    #[inline]
+    pub fn filling(blob: &'a mut Blob) -> Self {
+        let head = LINE + blob.words()[0] as usize;
+        let (head, words) = blob.words_mut().split_at_mut(head);
+        Self::new(head, Cell::from_mut(words).as_slice_of_cells())
+    }
+
+    /// Makes `row` the start.
+    pub fn seed(&self, row: usize, shares: &[f64]) {
+        each_carried!(|C, place| if let Some(value) = self.widths.at(place) {
+            C::seed(&self.row(row)[value], Share { by_row: shares, row });
+        });
+    }
+
+    /// Carries `source`'s values along `edges`, which all make one jump between these `holes`; see [`Step`].
+    #[inline(never)]
+    pub fn carry<W: ReadWord>(
+        &self,
+        source: &Rows<W>,
+        edges: &[Edge],
+        holes: (Hole, Hole),
+        shares: &[f64],
+    ) -> Result<(), Overflow> {
+        // Literal widths let the compiler unroll the common cases.
+        macro_rules! unrolled {
+            ($($literal:expr),*) => {$(
+                let widths = Widths($literal);
+                if source.widths == widths && self.widths == widths {
+                    return Rows { widths, ..*self }.carry_any(Rows { widths, ..*source }, edges, holes, shares);
+                }
+            )*};
+        }
+        unrolled!([1, 1, 0], [1, 1, 1], [1, 0, 0], [0, 1, 0], [2, 0, 0], [2, 1, 0], [2, 1, 1]);
+        let needed = Widths(std::array::from_fn(|place| self.widths.0[place].max(source.widths.0[place])));
+        if needed != self.widths {
+            return Err(Overflow(needed));
+        }
+        self.carry_any(Rows { ..*source }, edges, holes, shares)
+    }
+
+    /// The source's values must be no wider than this chunk's.
+    #[inline(always)]
+    fn carry_any<W: ReadWord>(
+        &self,
+        source: Rows<W>,
+        edges: &[Edge],
+        (from, to): (Hole, Hole),
+        shares: &[f64],
+    ) -> Result<(), Overflow> {
+        let mut overflowed = [false; MEASURES.len()];
+        for edge in edges {
+            let (before, after) = (source.row(edge.from as usize), self.row(edge.to as usize));
+            let step = Step { from, to, target: Share { by_row: shares, row: edge.to as usize } };
+            each_carried!(
+                |C, place| if let (Some(old), Some(new)) = (source.widths.at(place), self.widths.at(place)) {
+                    overflowed[place] |= C::merge::<W>(C::extend(&before[old], step), &after[new]);
+                }
+            );
+        }
+        let needed = Widths(std::array::from_fn(|place| self.widths.0[place] + usize::from(overflowed[place])));
+        if overflowed.contains(&true) { Err(Overflow(needed)) } else { Ok(()) }
+    }
+}

@@ -1,0 +1,72 @@
+//! Choosing the form of a census, so that its cost follows the problem.
+//!
+//! How many positions a start reaches is not known in advance. So a census begins in the form that is cheapest to set
+//! up, and starts again in a larger one each time it outgrows its allowance.
+
+use std::ops::RangeInclusive;
+
+use pegsol_core::{Board, Position};
+
+use super::{
+    layout::{DENSE_LOW, Layout, Split},
+    size::{Size, is_nearly_full},
+    storage::StoredQuestion,
+};
+
+/// A sparse form that is tried before a larger one.
+#[derive(Clone, Copy)]
+pub(super) struct Trial {
+    /// How many holes name a chunk.
+    pub high_holes: usize,
+    /// The most positions that it is good for.
+    pub max_leaves: u64,
+}
+
+/// Past this many positions, setting up the dense form costs less than it saves.
+pub(super) const BEFORE_DENSE: Trial = Trial { high_holes: 0, max_leaves: 10_000 };
+/// A layer is one chunk, on one thread, while its hash table stays in the processor's cache.
+pub(super) const ONE_CHUNK: Trial = Trial { high_holes: 0, max_leaves: 200_000 };
+/// With 256 chunks to a layer, the same holds for that many times more.
+const FEW_CHUNKS: Trial = Trial { high_holes: 8, max_leaves: 30_000_000 };
+/// The high holes of the largest sparse form.
+const MANY_CHUNKS: usize = 14;
+
+/// Boards of these sizes all have a dense form, and a nearly full one is far too large for any trial.
+const CLASSIC_SIZES: RangeInclusive<usize> = 25..=41;
+/// Chunks with fewer low holes are so small that their overhead takes the memory that they would save.
+const FEWEST_LOW: usize = 10;
+/// The chunks being built may take one part in so many of the memory. The finished ones need the rest.
+const WORKING_SHARE: f64 = 3.0;
+
+/// The forms to try, in order, before the largest.
+pub(super) fn trials(board: &Board, start: Position) -> &'static [Trial] {
+    let holes = board.hole_count();
+    let has_dense = holes <= *CLASSIC_SIZES.end() || Split::dense(board, start, DENSE_LOW).is_some();
+    // A board with fewer jumps than holes is mostly bare lines, where play soon ends.
+    let is_classic = CLASSIC_SIZES.contains(&holes) && board.jumps().len() >= holes;
+    match (has_dense, is_nearly_full(board, start)) {
+        (true, true) if is_classic => &[],
+        (true, _) => &[BEFORE_DENSE],
+        (false, true) => &[ONE_CHUNK],
+        (false, false) => &[ONE_CHUNK, FEW_CHUNKS],
+    }
+}
+
+/// The most leaves that a resumed census with this split may have, if there is a larger form.
+pub(super) fn max_leaves(split: &Split) -> Option<u64> {
+    let trial = if split.high.len() < FEW_CHUNKS.high_holes { ONE_CHUNK } else { FEW_CHUNKS };
+    (!split.dense && split.high.len() < MANY_CHUNKS).then_some(trial.max_leaves)
+}
+
+/// The largest form for a question, with chunks small enough for `memory` if possible.
+pub(super) fn largest(board: &Board, start: Position, question: &StoredQuestion, memory: u64) -> Layout {
+    let threads = rayon::current_num_threads();
+    let mut dense = None;
+    for split in (FEWEST_LOW..=DENSE_LOW).rev().step_by(2).map_while(|low| Split::dense(board, start, low)) {
+        let layout = dense.insert(Layout::new(board, start, split));
+        if Size::of(layout, question).least_memory(threads) * WORKING_SHARE < memory as f64 {
+            break;
+        }
+    }
+    dense.unwrap_or_else(|| Layout::new(board, start, Split::sparse(board, start, MANY_CHUNKS)))
+}

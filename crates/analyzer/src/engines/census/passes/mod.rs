@@ -1,0 +1,19 @@
+//! Passes over a census's layers: how any pass is run, the one that finds positions, and reading a game back.
+
+mod count;
+mod gather;
+mod goals;
+mod prune;
+mod reach;
+mod schedule;
+mod trace;
+
+pub(crate) use self::{
+    count::LevelCounter,
+    gather::Allowance,
+    goals::{GoalPositions, Marks},
+    prune::{LEAVES_PER_PROGRAM, LeafPruner},
+    reach::{Bounds, Reach},
+    schedule::{Built, Pass, Tables},
+    trace::Tracer,
+};

@@ -1,0 +1,81 @@
+//! Reading a game out of the tables, from its end back to the start.
+
+use pegsol_core::{Hole, Jump, Position, Solution};
+use rustc_hash::FxHashSet;
+
+use super::schedule::Tables;
+use crate::{
+    engines::census::{kernel::AnyChunk, layout::Group},
+    runtime::{Error, Halt},
+};
+
+pub(crate) struct Tracer<'a> {
+    pub tables: &'a Tables<'a>,
+    /// A table of reachable positions that has all the winning ones, and its group.
+    pub within: usize,
+    pub group: &'a Group,
+    /// A fold over it that kept the fewest moves. Without one, every jump counts as a move.
+    pub fold: Option<usize>,
+}
+
+impl Tracer<'_> {
+    /// The moves that lead to `position`, if the table has it.
+    pub fn moves_to(&self, position: Position) -> Result<Option<u32>, Halt> {
+        let layout = self.tables.layout;
+        let address = layout.stored(self.group, position).1;
+        let Some(blob) = self.tables.load(self.within, address.chunk())? else { return Ok(None) };
+        let chunk = AnyChunk::new(layout, address.high, &blob);
+        let Some(entry) = chunk.find(address) else { return Ok(None) };
+        let Some(fold) = self.fold else { return Ok(layout.start.len().checked_sub(position.len())) };
+        let Some(moves) = self.tables.all[fold].layers[address.layer].moves.get(address.high) else { return Ok(None) };
+        Ok(self.tables.store.load(moves)?.bytes().get(chunk.row(entry, address.index)).map(|&moves| moves.into()))
+    }
+
+    /// A game that ends in `end`, checked by replaying it.
+    pub fn solution(&self, end: Position) -> Result<Solution, Halt> {
+        let layout = self.tables.layout;
+        let fault = || Halt::from(Error::Internal("the census has no way back from a position that it reached".into()));
+        let fewest = self.moves_to(end)?.ok_or_else(fault)?;
+        let (mut position, mut undone) = (end, Vec::new());
+        for moves in (0..fewest).rev() {
+            position =
+                self.undo_move(position, None, moves, &mut undone, &mut FxHashSet::default())?.ok_or_else(fault)?;
+        }
+        let solution: Solution = undone.into_iter().rev().collect();
+        let replays = pegsol_core::replay(&layout.board, layout.start, solution.ends()) == Ok(end);
+        if replays && (self.fold.is_none() || solution.moves().count() == fewest as usize) {
+            Ok(solution)
+        } else {
+            Err(Error::Internal("a solution from the census failed its replay".into()).into())
+        }
+    }
+
+    /// Unmakes jumps of one peg, back to a position that `moves` moves lead to. `peg` is where that peg stands, once
+    /// it has been chosen.
+    fn undo_move(
+        &self,
+        position: Position,
+        peg: Option<Hole>,
+        moves: u32,
+        undone: &mut Vec<Jump>,
+        tried: &mut FxHashSet<(Position, Hole)>,
+    ) -> Result<Option<Position>, Halt> {
+        for &jump in self.tables.layout.board.jumps() {
+            let before = position ^ jump.mask();
+            if !jump.is_legal(before) || peg.is_some_and(|peg| peg != jump.to) || !tried.insert((before, jump.from)) {
+                continue;
+            }
+            undone.push(jump);
+            let found = match self.moves_to(before)? {
+                Some(count) if count == moves => Some(before),
+                Some(count) if count == moves + 1 => self.undo_move(before, Some(jump.from), moves, undone, tried)?,
+                _ => None,
+            };
+            if found.is_some() {
+                return Ok(found);
+            }
+            undone.pop();
+        }
+        Ok(None)
+    }
+}

@@ -1,0 +1,282 @@
+//! Saving a census's tables, and finding them again.
+//!
+//! Each census has a folder in the scratch folder, with a `checkpoint` record and numbered layer files. A file is
+//! removed only when the record on disk no longer names it.
+
+use std::{
+    collections::{BTreeMap, btree_map::Entry},
+    fs,
+    path::{Path, PathBuf},
+    sync::Arc,
+    time::Instant,
+};
+
+use pegsol_core::{Board, Position};
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::{
+    chunk_file::{ChunkFile, Extent},
+    layer_file::{LayerFile, LayerFolder},
+    save_rate::SaveRate,
+    setup::{Setup, StoredQuestion},
+    store::{Store, StoredChunk},
+    table::{Layer, Part, Table, label},
+    tally::Tally,
+};
+use crate::{
+    engines::census::layout::{ChunkId, Layout},
+    model::Limit,
+    runtime::{
+        Control, Error, Event, Halt,
+        record::{Format, Found},
+    },
+};
+
+const FORMAT: Format = Format { kind: "census", version: 1 };
+const RECORD: &str = "checkpoint";
+
+/// Chunks are written and synced about this many bytes at a time, which takes about a second on a slow disk. In
+/// between, the rate is measured and an interruption is heard.
+const BATCH_BYTES: usize = 128 << 20;
+
+/// The content of the record.
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Checkpoint {
+    #[serde(rename = "plan")]
+    pub setup: Setup,
+    tables: Vec<SavedTable>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct SavedTable {
+    finished: usize,
+    next_high: u32,
+    layers: Vec<SavedLayer>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct SavedLayer {
+    tally: Tally,
+    chunks: Vec<SavedChunk>,
+}
+
+/// Part, name, file number and extent.
+type SavedChunk = (Part, u32, u32, Extent);
+
+impl Checkpoint {
+    /// The layout of its tables, if it is one that this release could have written, with `table_count` tables.
+    pub fn layout(&self, board: &Board, start: Position, table_count: usize) -> Option<Layout> {
+        let Setup { question, split, .. } = &self.setup;
+        if !split.suits(board) || !question.is_familiar(board.full()) || self.tables.len() != table_count {
+            return None;
+        }
+        let layout = Layout::new(board, start, split.clone());
+        // File numbers must leave room for new ones.
+        let chunk_fits = |&(_, high, file, _): &SavedChunk| high >> split.high.len() == 0 && file < u32::MAX / 2;
+        let layer_fits = |SavedLayer { tally, chunks }: &SavedLayer| {
+            tally.is_sane() && chunks.is_sorted_by(|a, b| (a.0, a.1) < (b.0, b.1)) && chunks.iter().all(chunk_fits)
+        };
+        let table_fits = |SavedTable { finished, layers, .. }: &SavedTable| {
+            [0, layout.graph.layers].contains(&layers.len())
+                && *finished <= layers.len()
+                && layers.iter().all(layer_fits)
+        };
+        self.tables.iter().all(table_fits).then_some(layout)
+    }
+}
+
+/// One census's folder. Nothing is written there until it is needed.
+pub(crate) struct CheckpointFolder {
+    folder: Arc<LayerFolder>,
+    setup: Setup,
+    last_save: Instant,
+    rate: SaveRate,
+    next_file: u32,
+    /// The files that the record on disk names.
+    pinned: BTreeMap<u32, Arc<ChunkFile>>,
+}
+
+impl CheckpointFolder {
+    /// A folder for a census that starts from nothing. It is never one that has a record, whatever that holds.
+    pub fn new(scratch: &Path, setup: Setup) -> Self {
+        let hash = serde_json::to_vec(&setup.question).map_or(0, |question| xxh3_64(&question));
+        let mut path = scratch.join(format!("census-{hash:016x}"));
+        while path.join(RECORD).exists() {
+            path.as_mut_os_string().push("+");
+        }
+        let folder = Self::at(path, setup);
+        folder.remove();
+        folder
+    }
+
+    fn at(path: PathBuf, setup: Setup) -> Self {
+        let (rate, next_file, pinned) = Default::default();
+        Self { folder: LayerFolder::new(path), setup, last_save: Instant::now(), rate, next_file, pinned }
+    }
+
+    /// The checkpoints in `scratch` that cover `question`. Damaged ones are reported and removed, and all others kept.
+    pub fn find(
+        scratch: &Path,
+        question: &StoredQuestion,
+        control: &Control,
+    ) -> Result<Vec<(Self, Checkpoint)>, Error> {
+        let entries = fs::read_dir(scratch).into_iter().flatten().flatten();
+        let entries: Vec<_> =
+            entries.filter(|entry| entry.file_name().to_string_lossy().starts_with("census-")).collect();
+        let mut found = Vec::new();
+        for folder in entries.iter().map(fs::DirEntry::path) {
+            let record = folder.join(RECORD);
+            match FORMAT.read(&record, |_, bytes| serde_json::from_slice::<Checkpoint>(bytes).ok())? {
+                Found::Intact(saved) if saved.setup.question.covers(question) => {
+                    found.push((Self::at(folder, saved.setup.clone()), saved));
+                }
+                Found::Missing | Found::Intact(_) => {}
+                Found::Unfamiliar => report_unfamiliar(&record, control),
+                Found::Damaged => {
+                    report_damage(&record, control);
+                    fs::remove_dir_all(&folder).map_err(Error::at(folder))?;
+                }
+            }
+        }
+        Ok(found)
+    }
+
+    /// Says that the record, though it is just as it was written, will not be used.
+    pub fn pass_over(&self, control: &Control) {
+        report_unfamiliar(&self.folder.path.join(RECORD), control);
+    }
+
+    /// The saved tables. Every chunk is checked first: damage costs less now than after hours of further work.
+    pub fn restore(&mut self, saved: Checkpoint, store: &Store, control: &Control) -> Result<Vec<Table>, Halt> {
+        let mut tables = Vec::new();
+        for (table, SavedTable { finished, next_high, layers }) in saved.tables.into_iter().enumerate() {
+            let layers = layers.into_iter().enumerate().map(|(layer, saved)| {
+                self.restore_layer(saved, &|part, high| label(table, part, ChunkId { layer, high }), store, control)
+            });
+            tables.push(Table { layers: layers.collect::<Result<_, _>>()?, finished, next_high });
+        }
+        self.next_file = self.pinned.last_key_value().map_or(0, |(&last, _)| last + 1);
+        // What a killed process wrote after its last checkpoint is of no use.
+        for path in fs::read_dir(&self.folder.path).into_iter().flatten().flatten().map(|entry| entry.path()) {
+            let number = path.file_stem().and_then(|stem| stem.to_str()?.parse().ok());
+            if !path.ends_with(RECORD) && number.is_none_or(|number| !self.pinned.contains_key(&number)) {
+                let _ = fs::remove_file(path);
+            }
+        }
+        Ok(tables)
+    }
+
+    fn restore_layer(
+        &mut self,
+        saved: SavedLayer,
+        label: &(dyn Fn(Part, u32) -> u64 + Sync),
+        store: &Store,
+        control: &Control,
+    ) -> Result<Layer, Halt> {
+        let mut layer = Layer { tally: saved.tally, ..Layer::default() };
+        for &(part, high, number, extent) in &saved.chunks {
+            let file = match self.pinned.entry(number) {
+                Entry::Occupied(file) => file.into_mut(),
+                Entry::Vacant(slot) => {
+                    slot.insert(Arc::new(ChunkFile::Layer(LayerFile::reopen(&self.folder, number)?)))
+                }
+            };
+            layer.part_mut(part).0.push((high, store.adopt(extent, file, label(part, high))));
+        }
+        saved.chunks.par_iter().try_for_each(|&(part, high, number, extent)| {
+            control.check()?;
+            self.pinned[&number].verify(extent, label(part, high))
+        })?;
+        Ok(layer)
+    }
+
+    pub fn new_file(&mut self) -> ChunkFile {
+        self.next_file += 1;
+        ChunkFile::Layer(LayerFile::new(&self.folder, self.next_file - 1))
+    }
+
+    /// Whether it is time to save: the interval has passed, or saving any later would overrun the time limit.
+    pub fn is_due(&self, store: &Store, control: &Control) -> bool {
+        self.last_save.elapsed() >= control.save_every()
+            || control.time_left().is_some_and(|left| self.rate.is_urgent(store.unsaved(), left))
+    }
+
+    /// Writes a checkpoint. An interruption abandons a long one.
+    pub fn save(&mut self, tables: &[Table], store: &Store, control: &Control) -> Result<(), Halt> {
+        let chunks = || tables.iter().flat_map(|table| &table.layers).flat_map(chunks_of).map(|(_, _, chunk)| chunk);
+        let pinned: BTreeMap<_, _> = chunks().map(|chunk| (layer_file(&chunk.file).number, &chunk.file)).collect();
+        let sync = || pinned.values().try_for_each(|file| layer_file(file).sync());
+        let mut unsaved = chunks().filter(|chunk| chunk.unsaved() > 0).peekable();
+        // Chunks that were evicted are written but not yet synced.
+        sync()?;
+        while unsaved.peek().is_some() {
+            if control.check() == Err(Limit::Interrupted) && self.rate.is_too_slow(store.unsaved()) {
+                return Err(Limit::Interrupted.into());
+            }
+            let (began, mut batch, mut bytes) = (Instant::now(), Vec::new(), 0);
+            while let Some(chunk) = unsaved.next_if(|_| bytes < BATCH_BYTES) {
+                bytes += chunk.unsaved();
+                batch.push(chunk);
+            }
+            batch.par_iter().try_for_each(|chunk| chunk.save().map(drop))?;
+            sync()?;
+            self.rate.record(bytes, began.elapsed());
+        }
+        self.write_record(tables)?;
+        self.pinned.values().for_each(|file| layer_file(file).set_keep(false));
+        pinned.values().for_each(|file| layer_file(file).set_keep(true));
+        self.pinned = pinned.into_iter().map(|(number, file)| (number, Arc::clone(file))).collect();
+        self.last_save = Instant::now();
+        Ok(())
+    }
+
+    /// Every chunk must be on disk.
+    fn write_record(&self, tables: &[Table]) -> Result<(), Halt> {
+        let mut checkpoint = Checkpoint { setup: self.setup.clone(), tables: Vec::new() };
+        for table in tables {
+            let mut layers = Vec::new();
+            for layer in &table.layers {
+                let chunks = chunks_of(layer)
+                    .map(|(part, high, chunk)| Ok((part, high, layer_file(&chunk.file).number, chunk.save()?)));
+                layers.push(SavedLayer { tally: layer.tally.clone(), chunks: chunks.collect::<Result<_, Halt>>()? });
+            }
+            checkpoint.tables.push(SavedTable { finished: table.finished, next_high: table.next_high, layers });
+        }
+        let payload = serde_json::to_vec(&checkpoint).map_err(|error| Error::Internal(error.to_string()))?;
+        fs::create_dir_all(&self.folder.path).map_err(Error::at(&self.folder.path))?;
+        let format = Format { version: self.setup.question.version(), ..FORMAT };
+        Ok(format.write(&self.folder.path.join(RECORD), &payload)?)
+    }
+
+    /// Removes the folder, the record first, and then the scratch folder if that leaves it empty.
+    pub fn remove(&self) {
+        // Whatever cannot be removed is only wasted space: it is checked again before any use.
+        let _ = fs::remove_file(self.folder.path.join(RECORD));
+        let _ = fs::remove_dir_all(&self.folder.path);
+        let _ = self.folder.path.parent().map(fs::remove_dir);
+    }
+}
+
+fn chunks_of(layer: &Layer) -> impl Iterator<Item = (Part, u32, &StoredChunk)> {
+    let parts = [(Part::Data, &layer.chunks), (Part::Moves, &layer.moves)];
+    parts.into_iter().flat_map(|(part, list)| list.0.iter().map(move |(high, chunk)| (part, *high, &**chunk)))
+}
+
+fn layer_file(file: &ChunkFile) -> &LayerFile {
+    file.as_layer().expect("a census with a folder writes only there")
+}
+
+pub(crate) fn report_damage(path: &Path, control: &Control) {
+    let notice = format!("{} is missing, truncated or corrupt; its work will be recomputed", path.display());
+    control.report(Event::Notice(&notice));
+}
+
+fn report_unfamiliar(path: &Path, control: &Control) {
+    let notice = format!("{} is intact, but this release cannot use it; it is kept as it is", path.display());
+    control.report(Event::Notice(&notice));
+}

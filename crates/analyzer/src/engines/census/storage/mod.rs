@@ -1,0 +1,21 @@
+//! Where finished chunks are kept: in memory within a budget, on disk beyond it, and in checkpoints.
+
+mod checkpoint;
+mod chunk_file;
+mod layer_file;
+mod save_rate;
+mod setup;
+mod store;
+mod table;
+mod tally;
+mod temporary;
+
+pub(crate) use self::{
+    checkpoint::{Checkpoint, CheckpointFolder, report_damage},
+    chunk_file::ChunkFile,
+    setup::{Setup, StoredQuestion},
+    store::{CHUNK_OVERHEAD, Store, StoredChunk},
+    table::{ChunkList, Layer, Part, Table, label},
+    tally::{Arrival, Tally, widen},
+    temporary::{TemporaryFile, free_disk, temporary_folder},
+};

@@ -1,0 +1,177 @@
+//! Chunks in memory, within a budget. Those that do not fit wait on disk.
+
+use std::{
+    collections::VecDeque,
+    sync::{
+        Arc, Mutex, Weak,
+        atomic::{AtomicUsize, Ordering::Relaxed},
+    },
+};
+
+use super::chunk_file::{ChunkFile, Extent};
+use crate::{
+    model::Limit,
+    runtime::{
+        Halt, lock,
+        slab::{Blob, Cutter, Leftovers, Pool},
+    },
+};
+
+/// Bytes that a chunk costs even when it is on disk: its handle, and its entry in a checkpoint.
+pub(crate) const CHUNK_OVERHEAD: usize = 400;
+
+/// A finished chunk, which is in memory, on disk or both.
+pub(crate) struct StoredChunk {
+    /// Says which chunk this is. It seeds the checksum, so no other chunk can pass for this one.
+    label: u64,
+    pub file: Arc<ChunkFile>,
+    copies: Mutex<Copies>,
+    usage: Arc<Usage>,
+}
+
+struct Copies {
+    in_memory: Option<Arc<Blob>>,
+    on_disk: Option<Extent>,
+}
+
+#[derive(Default)]
+struct Usage {
+    chunks: AtomicUsize,
+    /// The bytes of the chunks that are not on disk.
+    unsaved: AtomicUsize,
+}
+
+impl StoredChunk {
+    /// The bytes that [`save`](Self::save) would have to write.
+    pub fn unsaved(&self) -> usize {
+        match &*lock(&self.copies) {
+            Copies { in_memory: Some(blob), on_disk: None } => blob.bytes().len(),
+            _ => 0,
+        }
+    }
+
+    /// Where it is on disk, after writing it if need be.
+    pub fn save(&self) -> Result<Extent, Halt> {
+        let mut copies = lock(&self.copies);
+        if let (None, Some(blob)) = (copies.on_disk, &copies.in_memory) {
+            let extent = self.file.write(blob, self.label)?;
+            self.usage.unsaved.fetch_sub(blob.bytes().len(), Relaxed);
+            copies.on_disk = Some(extent);
+        }
+        Ok(copies.on_disk.expect("a chunk is in memory or on disk"))
+    }
+}
+
+impl Drop for StoredChunk {
+    fn drop(&mut self) {
+        self.usage.unsaved.fetch_sub(self.unsaved(), Relaxed);
+        self.usage.chunks.fetch_sub(1, Relaxed);
+        if let Some(extent) = lock(&self.copies).on_disk {
+            self.file.free(extent);
+        }
+    }
+}
+
+/// Evicts chunks in the order in which they came into memory, which frees whole slabs.
+pub(crate) struct Store {
+    /// Bytes above which chunks are evicted.
+    budget: usize,
+    /// Bytes above which the chunks' overhead alone stops the census.
+    ceiling: usize,
+    pool: Arc<Pool>,
+    usage: Arc<Usage>,
+    /// These three kinds of chunk are dropped at different times, so they must not share slabs.
+    new_data: Mutex<Cutter>,
+    new_moves: Mutex<Cutter>,
+    reloaded: Mutex<Cutter>,
+    in_memory: Mutex<VecDeque<Weak<StoredChunk>>>,
+}
+
+impl Store {
+    pub fn new(budget: usize, ceiling: usize, leftovers: &Leftovers) -> Self {
+        let pool = Pool::new(budget, leftovers);
+        let [new_data, new_moves, reloaded] = [(); 3].map(|()| Mutex::new(Cutter::new(&pool)));
+        let (usage, in_memory) = Default::default();
+        Self { budget, ceiling, pool, usage, new_data, new_moves, reloaded, in_memory }
+    }
+
+    /// Bytes that a checkpoint would have to write.
+    pub fn unsaved(&self) -> usize {
+        self.usage.unsaved.load(Relaxed)
+    }
+
+    /// At least `words` zeroed words, for a new chunk of leaves or values.
+    pub fn allocate(&self, words: usize) -> Result<Blob, Halt> {
+        self.allocate_from(&self.new_data, words)
+    }
+
+    /// The same for a chunk of fewest moves.
+    pub fn allocate_moves(&self, words: usize) -> Result<Blob, Halt> {
+        self.allocate_from(&self.new_moves, words)
+    }
+
+    fn allocate_from(&self, cutter: &Mutex<Cutter>, words: usize) -> Result<Blob, Halt> {
+        self.make_room()?;
+        let mut blob = lock(cutter).cut(words)?;
+        blob.bytes_mut().fill(0);
+        Ok(blob)
+    }
+
+    /// Takes a new chunk, which will go to `file` if it must be written.
+    pub fn insert(&self, blob: Blob, file: &Arc<ChunkFile>, label: u64) -> Arc<StoredChunk> {
+        self.usage.unsaved.fetch_add(blob.bytes().len(), Relaxed);
+        let chunk = self.register(file, label, Copies { in_memory: Some(Arc::new(blob)), on_disk: None });
+        lock(&self.in_memory).push_back(Arc::downgrade(&chunk));
+        chunk
+    }
+
+    /// Takes a chunk that a checkpoint left on disk.
+    pub fn adopt(&self, extent: Extent, file: &Arc<ChunkFile>, label: u64) -> Arc<StoredChunk> {
+        self.register(file, label, Copies { in_memory: None, on_disk: Some(extent) })
+    }
+
+    fn register(&self, file: &Arc<ChunkFile>, label: u64, copies: Copies) -> Arc<StoredChunk> {
+        self.usage.chunks.fetch_add(1, Relaxed);
+        Arc::new(StoredChunk { label, file: Arc::clone(file), copies: copies.into(), usage: Arc::clone(&self.usage) })
+    }
+
+    pub fn load(&self, chunk: &Arc<StoredChunk>) -> Result<Arc<Blob>, Halt> {
+        let mut copies = lock(&chunk.copies);
+        if let Some(blob) = &copies.in_memory {
+            return Ok(Arc::clone(blob));
+        }
+        let extent = copies.on_disk.expect("a chunk is in memory or on disk");
+        let mut blob = lock(&self.reloaded).cut(extent.words as usize)?;
+        chunk.file.read(extent, chunk.label, &mut blob)?;
+        let blob = Arc::clone(copies.in_memory.insert(Arc::new(blob)));
+        drop(copies);
+        lock(&self.in_memory).push_back(Arc::downgrade(chunk));
+        self.make_room()?;
+        Ok(blob)
+    }
+
+    fn overhead(&self) -> usize {
+        self.usage.chunks.load(Relaxed) * CHUNK_OVERHEAD
+    }
+
+    fn make_room(&self) -> Result<(), Halt> {
+        while self.pool.bytes_in_use() + self.overhead() > self.budget {
+            let Some(oldest) = lock(&self.in_memory).pop_front() else { break };
+            if let Some(chunk) = oldest.upgrade() {
+                chunk.save()?;
+                lock(&chunk.copies).in_memory = None;
+            }
+        }
+        Ok(())
+    }
+
+    /// Between layers: forgets dropped chunks, and fails if the overhead of the others is too much.
+    pub fn tidy(&self) -> Result<(), Limit> {
+        let mut in_memory = lock(&self.in_memory);
+        // Waiting until a fifth of the queue is stale keeps the cost in proportion to the chunks that were dropped.
+        if in_memory.len() > self.usage.chunks.load(Relaxed) * 5 / 4 {
+            in_memory.retain(|chunk| chunk.strong_count() > 0);
+        }
+        if self.overhead() > self.ceiling { Err(Limit::Memory) } else { Ok(()) }
+    }
+}
