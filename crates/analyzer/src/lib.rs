@@ -31,8 +31,8 @@ pub use analysis::{
     audit::{Audit, audit},
 };
 pub use engines::dfs::signature;
-pub use job::{Estimate, Job, Outcome, Status, status};
+pub use job::{Estimate, Job, Outcome, SolveFolder, Status, status};
 pub use model::{Count, Fewest, Field, Kind, Limit, Measure, Measures, Reason, Request, Subject, Value, Verdict};
 pub use pegsol_core;
-pub use runtime::{Control, Engine, Error, Event};
+pub use runtime::{Control, Engine, Error, Event, record::replace_file};
 pub use solver::{Hint, Lost, Problem, Solved, Solver};

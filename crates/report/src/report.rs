@@ -1,12 +1,7 @@
 //! A report of one analysis, or a comparison of several.
 
-use std::{
-    fmt, fs,
-    io::{self, Write},
-    path::Path,
-};
+use std::{fmt, fs, io, path::Path};
 
-use atomic_write_file::AtomicWriteFile;
 use pegsol_analyzer::Analysis;
 
 use crate::{
@@ -90,7 +85,5 @@ fn replace(path: &Path, text: &str) -> io::Result<()> {
     if fs::metadata(path).is_ok_and(|old| !old.is_file()) {
         return fs::write(path, text);
     }
-    let mut file = AtomicWriteFile::open(path)?;
-    file.write_all(text.as_bytes())?;
-    file.commit()
+    pegsol_analyzer::replace_file(path, &[text.as_bytes()])
 }

@@ -72,6 +72,12 @@ pub struct Finish {
     /// The fewest moves. Absent if impossible.
     #[serde(default, skip_serializing_if = "Measured::is_absent")]
     pub shortest: Measured<u32>,
+    /// While `shortest` is null: no solution has fewer moves than this.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub shortest_at_least: Option<u32>,
+    /// While `shortest` is null: the moves in `solution`, which is the best one found.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub shortest_at_most: Option<u32>,
     /// The chance of ending here when every jump is picked uniformly from the legal ones.
     #[serde(default, skip_serializing_if = "Measured::is_absent")]
     pub odds: Measured<f64>,

@@ -12,6 +12,6 @@ pub use self::{
     document::{Analysis, Run},
     entries::{Finish, Start},
     json::AnalysisError,
-    summary::Summary,
+    summary::{FewestMoves, Summary},
 };
 pub use crate::model::{BoardInfo, Level, Measured, ReasonKind, RequestInfo, Selection, VerdictKind};

@@ -21,6 +21,19 @@ pub struct Summary {
     /// Pairs whose verdict is unknown, if there are any.
     #[serde(default, skip_serializing_if = "is_zero")]
     pub unknown_pairs: usize,
+    /// The fewest moves of any pair, if `shortest` was asked of them all and some pair may be solvable.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub fewest_moves: Option<FewestMoves>,
+}
+
+/// Bounds on the fewest moves. They are equal once that is proved.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct FewestMoves {
+    /// No solution has fewer moves.
+    pub at_least: u32,
+    /// The moves of the best solution found. Null if there is none yet.
+    pub at_most: Option<u32>,
 }
 
 fn is_zero(count: &usize) -> bool {
@@ -40,5 +53,14 @@ pub(crate) fn summarize(board: &Board, starts: &[Start]) -> Summary {
         summary.solvable_pairs += with(VerdictKind::Solvable).count();
         summary.unknown_pairs += with(VerdictKind::Unknown).count();
     }
-    Summary { distinct_solvable_pairs: distinct.len(), ..summary }
+    Summary { distinct_solvable_pairs: distinct.len(), fewest_moves: fewest_moves(starts), ..summary }
+}
+
+fn fewest_moves(starts: &[Start]) -> Option<FewestMoves> {
+    let open =
+        starts.iter().flat_map(|start| &start.finishes).filter(|finish| finish.verdict != VerdictKind::Impossible);
+    let at_least = open.clone().map(|finish| finish.shortest.known().copied().or(finish.shortest_at_least));
+    let at_most = open.filter_map(|finish| finish.shortest.known().copied().or(finish.shortest_at_most)).min();
+    // `None` is the least, so one pair without a bound leaves the whole without one.
+    Some(FewestMoves { at_least: at_least.min()??, at_most })
 }

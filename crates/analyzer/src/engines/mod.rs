@@ -16,7 +16,6 @@ pub(crate) mod enumerate;
 pub(crate) mod heuristic;
 pub(crate) mod levels;
 pub(crate) mod lines;
-#[allow(dead_code, unused_imports)]
 pub(crate) mod moves;
 pub(crate) mod pagoda_lp;
 mod question;

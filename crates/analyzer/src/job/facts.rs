@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::proof::Proof;
 use crate::model::{Count, Fewest, Field, Level, Measurements, Measures, Pair, Reason, Subject, Value, start_name};
+use crate::solver::MoveBounds;
 
 /// News about a canonical start, given by its vacant holes, or about a canonical pair.
 #[derive(Clone, Debug, PartialEq)]
@@ -25,6 +26,7 @@ pub(super) struct StartFacts {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(super) struct PairFacts {
     pub proof: Option<Proof>,
+    pub moves: MoveBounds,
     pub values: Measurements,
 }
 
@@ -76,7 +78,7 @@ impl PairFacts {
         Measures::giving(wanted.fields(Subject::Pair).filter(lacks))
     }
 
-    fn merge(&mut self, news: Self) -> Result<(), Contradiction> {
+    pub fn merge(&mut self, news: Self) -> Result<(), Contradiction> {
         if let (Some(old), Some(new)) = (&self.proof, &news.proof)
             && old.solution().is_some() != new.solution().is_some()
         {
@@ -91,22 +93,31 @@ impl PairFacts {
         {
             return Err(Contradiction::new("is", "impossible", format!("has {} {value}", field.name())));
         }
-        if let (Some(old), Some(new)) = (&self.proof, &news.proof)
-            && let Some((shortest, other)) =
-                [(old, new), (new, old)].into_iter().find(|(proof, _)| matches!(proof, Proof::Shortest(_)))
-            && other.moves() < shortest.moves()
-        {
-            return Err(Contradiction::new(
-                "needs",
-                format!("{} moves", shortest.moves()),
-                format!("only {}", other.moves()),
-            ));
+        let at_least = self.moves_at_least().max(news.moves_at_least());
+        let solutions = [&self.proof, &news.proof].into_iter().flatten().filter(|proof| proof.solution().is_some());
+        if let Some(moves) = solutions.map(Proof::moves).min().filter(|&moves| moves < at_least) {
+            return Err(Contradiction::new("needs", format!("{at_least} moves"), format!("only {moves}")));
         }
-        if news.proof.as_ref().is_some_and(|new| self.proof.as_ref().is_none_or(|old| new.rank() < old.rank())) {
-            self.proof = news.proof;
-        }
+        self.proof =
+            self.proof.take().into_iter().chain(news.proof).min_by(|a, b| a.rank().cmp(&b.rank())).map(|proof| {
+                match proof {
+                    Proof::Solvable(solution) if solution.moves().count() == at_least as usize => {
+                        Proof::Shortest(solution)
+                    }
+                    other => other,
+                }
+            });
+        self.moves.merge(news.moves);
         keep_first(&mut self.values, news.values);
         Ok(())
+    }
+
+    /// No solution has fewer moves than this.
+    pub fn moves_at_least(&self) -> u32 {
+        self.proof
+            .as_ref()
+            .filter(|proof| matches!(proof, Proof::Shortest(_)))
+            .map_or(self.moves.at_least, Proof::moves)
     }
 
     /// What follows for the reversed pair, seen through `symmetry`.
@@ -114,6 +125,7 @@ impl PairFacts {
         let reversible = self.values.iter().filter(|(field, _)| field.is_reversible());
         Self {
             proof: self.proof.as_ref().map(|proof| proof.reversed().mapped(symmetry)),
+            moves: MoveBounds::default(),
             values: reversible.map(|(&field, value)| (field, value.reversed(board))).collect(),
         }
     }
@@ -125,7 +137,7 @@ impl StartFacts {
         Measures::giving(wanted.fields(Subject::Start).filter(|field| !self.values.contains_key(field)))
     }
 
-    fn merge(&mut self, news: Self) -> Result<(), Contradiction> {
+    pub fn merge(&mut self, news: Self) -> Result<(), Contradiction> {
         agree(Subject::Start, |field| self.values.get(&field).cloned(), |field| news.values.get(&field).cloned())?;
         keep_first(&mut self.values, news.values);
         let tighter = |a: FewestPegs, b: FewestPegs| FewestPegs {

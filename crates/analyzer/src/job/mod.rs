@@ -6,6 +6,7 @@
 
 mod estimate;
 mod facts;
+mod fewest_moves;
 mod folder;
 mod footprint;
 mod plan;
@@ -18,6 +19,7 @@ use std::{path::Path, time::Instant};
 
 pub use self::{
     estimate::Estimate,
+    folder::SolveFolder,
     status::{Status, status},
 };
 use self::{
@@ -165,7 +167,7 @@ impl Job {
             searched: runner.solver.searched().into(),
         };
         let reasons = |limit: Option<Limit>| UnknownReasons {
-            by_start: &runner.too_large,
+            by_start: &runner.gave_up,
             otherwise: limit.unwrap_or(Limit::Interrupted),
         };
         let own = Scope::new(self.request.clone());
@@ -183,10 +185,11 @@ impl Job {
             saved = Some(union);
         }
         let done = plan.tasks.iter().all(|task| task.is_done(facts));
-        if !done && stopped.is_none() && runner.too_large.is_empty() {
+        let limit = stopped.or(runner.gave_up.values().copied().min_by_key(|&limit| limit as u8)).filter(|_| !done);
+        if !done && limit.is_none() {
             return Err(Error::Internal("an engine left a problem unanswered".to_owned()));
         }
-        Ok(Outcome { analysis, saved, done, limit: (!done).then(|| stopped.unwrap_or(Limit::Memory)) })
+        Ok(Outcome { analysis, saved, done, limit })
     }
 }
 

@@ -64,6 +64,16 @@ impl Task {
         self.question(facts).0.has_measures()
     }
 
+    pub fn lacks_shortest(&self, facts: &Facts) -> bool {
+        self.pairs.iter().any(|&(pair, wanted)| facts.pair(pair).lacks(wanted).has(Measure::Shortest))
+    }
+
+    /// The task with the fewest moves left to their search.
+    pub fn without_shortest(&self) -> Self {
+        let others = |measures: Measures| measures.iter().filter(|&measure| measure != Measure::Shortest).collect();
+        Self { pairs: self.pairs.iter().map(|&(pair, measures)| (pair, others(measures))).collect(), ..self.clone() }
+    }
+
     pub fn undecided(&self, facts: &Facts) -> impl Iterator<Item = Pair> {
         self.verdicts.iter().copied().filter(|&pair| facts.pair(pair).proof.is_none())
     }

@@ -1,8 +1,8 @@
 //! The evidence for a pair's verdict, and its checks.
 
-use pegsol_core::{Board, Solution, Symmetry};
+use pegsol_core::{Board, Goal, Pagoda, Position, Solution, Symmetry, replay};
 
-use crate::model::{Pair, Reason, Verdict};
+use crate::model::{Reason, Verdict};
 
 /// The evidence for a verdict.
 #[derive(Clone, Debug, PartialEq)]
@@ -53,25 +53,31 @@ impl Proof {
         self.solution().map_or_else(|| self.clone(), |solution| Self::Solvable(solution.reversed()))
     }
 
-    /// Whether it passes core's checks. Exhaustion has none.
-    pub fn holds(&self, board: &Board, pair: Pair) -> bool {
-        match self {
-            Self::Shortest(solution) | Self::Solvable(solution) => pair.is_solved_by(board, solution),
-            Self::Impossible(Reason::Class) => !pair.passes_class_test(board),
-            Self::Impossible(Reason::Pagoda(pagoda)) => pegsol_core::Pagoda::new(board, pagoda.weights().to_vec())
-                .is_some_and(|pagoda| pagoda.refutes(pair.start(board), pair.goal())),
-            Self::Impossible(Reason::Exhaustion) => true,
+    /// Whether it passes core's checks. Exhaustion has none, and nor has the class of a goal that is not a pattern.
+    pub fn holds(&self, board: &Board, start: Position, goal: Goal) -> bool {
+        match (self, goal) {
+            (Self::Shortest(solution) | Self::Solvable(solution), _) => {
+                replay(board, start, solution.ends()).is_ok_and(|end| goal.is_met(end))
+            }
+            (Self::Impossible(Reason::Class), Goal::Pattern(pattern)) => {
+                board.classes().of(start) != board.classes().of(pattern)
+            }
+            (Self::Impossible(Reason::Pagoda(pagoda)), _) => {
+                Pagoda::new(board, pagoda.weights().to_vec()).is_some_and(|pagoda| pagoda.refutes(start, goal))
+            }
+            (Self::Impossible(Reason::Class | Reason::Exhaustion), _) => true,
         }
     }
 
-    /// Of two proofs the lesser is kept: the one that says more, or that a reader can check.
+    /// Of two proofs the lesser is kept: the one that says more, has fewer moves, or that a reader can check.
     pub fn rank(&self) -> impl Ord {
-        match self {
-            Self::Shortest(solution) => (0, solution.jumps(), [].as_slice()),
-            Self::Solvable(solution) => (1, solution.jumps(), [].as_slice()),
-            Self::Impossible(Reason::Class) => (2, [].as_slice(), [].as_slice()),
-            Self::Impossible(Reason::Pagoda(pagoda)) => (3, [].as_slice(), pagoda.weights()),
-            Self::Impossible(Reason::Exhaustion) => (4, [].as_slice(), [].as_slice()),
-        }
+        let (kind, weights) = match self {
+            Self::Shortest(_) => (0, [].as_slice()),
+            Self::Solvable(_) => (1, [].as_slice()),
+            Self::Impossible(Reason::Class) => (2, [].as_slice()),
+            Self::Impossible(Reason::Pagoda(pagoda)) => (3, pagoda.weights()),
+            Self::Impossible(Reason::Exhaustion) => (4, [].as_slice()),
+        };
+        (kind, self.moves(), self.solution().map(Solution::jumps), weights)
     }
 }

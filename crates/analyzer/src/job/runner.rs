@@ -1,4 +1,5 @@
-//! Doing a plan: quick verdicts, a census for each start, the hard verdicts, then the fewest pegs.
+//! Doing a plan: quick verdicts, bounds on the fewest moves, a census for each start, the hard verdicts, the rest of
+//! the fewest moves, then the fewest pegs.
 
 use std::{
     sync::Mutex,
@@ -12,6 +13,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{
     facts::{Fact, FewestPegs, PairFacts, StartFacts},
+    fewest_moves::MoveSearches,
     folder::{Ledger, Work},
     plan::{Plan, Task},
     proof::Proof,
@@ -19,47 +21,72 @@ use super::{
 use crate::{
     engines::Finding,
     model::{Limit, Pair, Reason, Verdict, canonical_start},
-    runtime::{Control, Error, Event, Halt, lock},
-    solver::{Solver, counts_everything},
+    runtime::{Control, Error, Event, Halt, limited, lock},
+    solver::{Route, Solver, counts_everything, with_half_the_time},
 };
 
 /// Results that cost less than this in all share one record, so that syncing does not dominate.
-const BATCH: Duration = Duration::from_secs(1);
+pub(super) const BATCH: Duration = Duration::from_secs(1);
 /// How many quick pairs a process claims at once. Each holds a file open, and a job must run with 64 of those.
 const CLAIM: usize = 16;
 /// The least memory that one of several searches for the fewest pegs is given.
 const LANE_MEMORY: u64 = 256 << 20;
 /// How often a process that waits for another looks again.
-const POLL: Duration = Duration::from_millis(50);
+pub(super) const POLL: Duration = Duration::from_millis(50);
 
 pub(super) struct Runner<'a> {
     pub ledger: Ledger,
-    /// The canonical starts with a problem that was too large. The run goes on without it.
-    pub too_large: FxHashMap<Position, Limit>,
+    /// The canonical starts with a problem that was too large or too hard. The run goes on without it.
+    pub gave_up: FxHashMap<Position, Limit>,
     pub solver: Solver,
-    board: Board,
-    plan: &'a Plan,
-    control: &'a Control,
+    pub board: Board,
+    pub plan: &'a Plan,
+    pub control: &'a Control,
+    pub moves: MoveSearches,
     /// The pairs that have had their quick try.
     tried: FxHashSet<Pair>,
+    /// The pairs whose verdict does not fit in memory.
+    too_large: FxHashSet<Pair>,
 }
 
 impl<'a> Runner<'a> {
     pub fn new(ledger: Ledger, plan: &'a Plan, control: &'a Control) -> Self {
         let board = ledger.facts.board.clone();
         let solver = Solver::new(&board);
-        Self { ledger, too_large: FxHashMap::default(), solver, board, plan, control, tried: FxHashSet::default() }
+        Self {
+            ledger,
+            gave_up: FxHashMap::default(),
+            solver,
+            board,
+            plan,
+            control,
+            moves: MoveSearches::new(control),
+            tried: FxHashSet::default(),
+            too_large: FxHashSet::default(),
+        }
     }
 
     /// Does the plan's verdicts and measures, until all are done or too large, or the run is stopped.
     pub fn run(&mut self) -> Result<(), Halt> {
         self.report_progress();
-        if counts_everything(self.control.engine()) {
-            return self.censuses(|task, runner| !task.is_done(&runner.ledger.facts));
+        if !counts_everything(self.control.engine()) {
+            self.quick_verdicts()?;
         }
-        self.quick_verdicts()?;
-        self.censuses(|task, runner| task.lacks_measures(&runner.ledger.facts))?;
-        self.hard_verdicts()
+        self.choose_routes()?;
+        // Under a time limit, each stage leaves half of the time to the later ones, if they have work.
+        let share = |runner: &Self, is_shared: bool| {
+            if is_shared { with_half_the_time(runner.control) } else { runner.control.clone() }
+        };
+        let has_other_work = self.plan.tasks.iter().any(|task| !self.for_census(task).is_done(&self.ledger.facts));
+        limited(self.narrow_moves(&share(self, has_other_work)))?.ok();
+        self.censuses()?;
+        let has_searches = self.moves.routes.values().any(|&route| route == Route::Search);
+        limited(self.hard_verdicts(&share(self, has_searches)))?.ok();
+        self.narrow_moves(self.control)?;
+        self.hard_verdicts(self.control)?;
+        self.narrow_moves(self.control)?;
+        self.give_up_moves();
+        Ok(())
     }
 
     /// Gives each undecided pair its bounded try, many at once. Pairs that others hold are passed over.
@@ -99,9 +126,18 @@ impl<'a> Runner<'a> {
         outcome
     }
 
-    fn censuses(&mut self, is_needed: fn(&Task, &Self) -> bool) -> Result<(), Halt> {
-        let tasks = self.plan.tasks.iter().map(|task| (Work::Census(task.vacant), task));
-        self.each_alone(tasks.collect(), is_needed, Self::census)
+    /// The part of `task` that falls to the census.
+    fn for_census(&self, task: &Task) -> Task {
+        if self.moves.routes.get(&task.vacant) == Some(&Route::Search) { task.without_shortest() } else { task.clone() }
+    }
+
+    fn censuses(&mut self) -> Result<(), Halt> {
+        let tasks: Vec<Task> = self.plan.tasks.iter().map(|task| self.for_census(task)).collect();
+        let is_needed = |task: &Task, runner: &Self| match counts_everything(runner.control.engine()) {
+            true => !task.is_done(&runner.ledger.facts),
+            false => task.lacks_measures(&runner.ledger.facts),
+        };
+        self.each_alone(tasks.iter().map(|task| (Work::Census(task.vacant), task)).collect(), is_needed, Self::census)
     }
 
     fn census(&mut self, task: &Task) -> Result<(), Halt> {
@@ -114,7 +150,12 @@ impl<'a> Runner<'a> {
         });
         self.ledger.save()?;
         match outcome {
-            Err(Halt::Limit(Limit::Memory)) => drop(self.too_large.insert(task.vacant, Limit::Memory)),
+            Err(Halt::Limit(Limit::Memory)) => {
+                self.moves.routes.entry(task.vacant).and_modify(|route| *route = Route::Search);
+                if !task.without_shortest().is_done(&self.ledger.facts) {
+                    self.gave_up.insert(task.vacant, Limit::Memory);
+                }
+            }
             other => other?,
         }
         Ok(())
@@ -124,24 +165,29 @@ impl<'a> Runner<'a> {
     ///
     /// Under a time limit they take turns, so that a hopeless pair cannot starve the others: first
     /// all of them share a quarter of the time, and after that each may use half of what is left.
-    fn hard_verdicts(&mut self) -> Result<(), Halt> {
+    fn hard_verdicts(&mut self, control: &Control) -> Result<(), Halt> {
         const LEAST_TURN: Duration = Duration::from_secs(1);
         let mut open = self.plan.undecided(&self.ledger.facts);
+        open.retain(|pair| !counts_everything(control.engine()) && !self.too_large.contains(pair));
         let mut turns = u32::try_from(4 * open.len()).unwrap_or(u32::MAX);
         while !open.is_empty() {
             let mut unfinished = Vec::new();
             let pairs = open.iter().map(|pair| (Work::Verdict(*pair), pair)).collect();
             let is_undecided = |pair: &Pair, runner: &Self| runner.ledger.facts.pair(*pair).proof.is_none();
             self.each_alone(pairs, is_undecided, |runner, &pair| {
+                control.check()?;
                 let is_last = unfinished.is_empty() && open.last() == Some(&pair);
-                let turn = runner.control.time_left().filter(|&left| !is_last && left > LEAST_TURN);
+                let turn = control.time_left().filter(|&left| !is_last && left > LEAST_TURN);
                 let control = match turn {
-                    Some(left) => runner.control.clone().with_time_limit((left / turns).max(LEAST_TURN)),
-                    None => runner.control.clone(),
+                    Some(left) => control.clone().with_time_limit((left / turns).max(LEAST_TURN)),
+                    None => control.clone(),
                 };
                 match runner.settle(pair, &control) {
                     Err(Halt::Limit(Limit::Time)) => unfinished.push(pair),
-                    Err(Halt::Limit(Limit::Memory)) => drop(runner.too_large.insert(pair.vacant, Limit::Memory)),
+                    Err(Halt::Limit(Limit::Memory)) => {
+                        runner.too_large.insert(pair);
+                        runner.gave_up.insert(pair.vacant, Limit::Memory);
+                    }
                     other => other?,
                 }
                 Ok(())
@@ -249,7 +295,7 @@ impl<'a> Runner<'a> {
         }
     }
 
-    fn report_progress(&self) {
+    pub fn report_progress(&self) {
         let (done, total) = self.plan.progress(&self.ledger.facts);
         self.control.report(Event::Problems { done, total });
     }

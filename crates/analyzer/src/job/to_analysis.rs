@@ -62,7 +62,7 @@ impl Lister<'_> {
             Proof::Impossible(Reason::Class | Reason::Exhaustion) => proof.clone(),
             _ => proof.mapped(&symmetry.inverse()),
         });
-        if proof.as_ref().is_some_and(|proof| !proof.holds(board, pair)) {
+        if proof.as_ref().is_some_and(|proof| !proof.holds(board, pair.start(board), pair.goal())) {
             return Err(Error::Internal(format!("the proof for {} fails its check", pair.name(board))));
         }
         let (solution, reason) = (proof.as_ref().and_then(Proof::solution), proof.as_ref().and_then(Proof::reason));
@@ -83,6 +83,11 @@ impl Lister<'_> {
                 field,
                 if reason.is_some() { Measured::of_impossible(field) } else { Measured::new(true, known.value(field)) },
             );
+        }
+        if finish.shortest.is_unknown() {
+            finish.shortest_at_least =
+                Some(known.moves_at_least().max(u32::from(!pair.goal().is_met(pair.start(board)))));
+            finish.shortest_at_most = solution.map(|solution| solution.moves().count() as u32);
         }
         finish.limit =
             finish.has_gap().then(|| self.limit(&[canonical.vacant, canonical_start(board, pair.finish.into())]));

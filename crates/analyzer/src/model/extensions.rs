@@ -8,6 +8,8 @@ use serde::{Deserialize, Serialize};
 
 use super::{measures::Measure, request_info::RequestInfo};
 
+const BOUNDS: &str = "bounds";
+
 /// The names of a file's extensions.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(transparent)]
@@ -29,6 +31,12 @@ impl Extensions {
         )
     }
 
+    /// These, and the one for bounds on the fewest moves if the file `has_bounds`.
+    pub fn with_bounds(mut self, has_bounds: bool) -> Self {
+        self.0.extend(has_bounds.then(|| BOUNDS.to_owned()));
+        self
+    }
+
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }
@@ -40,7 +48,7 @@ impl Extensions {
 
     /// Whether this release can read a file of `version` that lists these.
     pub fn are_known(&self, version: u64) -> bool {
-        let is_known = |name: &String| Measure::ALL.iter().any(|measure| measure.name() == name);
+        let is_known = |name: &String| name == BOUNDS || Measure::ALL.iter().any(|measure| measure.name() == name);
         version <= self.version().into() && self.0.iter().all(is_known)
     }
 }

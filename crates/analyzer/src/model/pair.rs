@@ -1,6 +1,6 @@
 //! A start with a finish, and which pairs are the same problem.
 
-use pegsol_core::{Board, Goal, Hole, Position, Solution, Symmetry, replay};
+use pegsol_core::{Board, Goal, Hole, Position, Symmetry};
 
 /// A start, given by its vacant holes, and the hole where the last peg must stand.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -43,10 +43,6 @@ impl Pair {
     /// Whether start and finish are in one class. If not, the pair is impossible.
     pub fn passes_class_test(self, board: &Board) -> bool {
         board.classes().of(self.start(board)) == board.classes().of(self.finish.into())
-    }
-
-    pub fn is_solved_by(self, board: &Board, solution: &Solution) -> bool {
-        replay(board, self.start(board), solution.ends()) == Ok(self.finish.into())
     }
 
     /// For people: `d4 to d1`.

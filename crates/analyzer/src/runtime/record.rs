@@ -40,7 +40,7 @@ pub(crate) enum Found<T> {
 impl Format {
     pub fn write(self, path: &Path, payload: &[u8]) -> Result<(), Error> {
         let header = format!("pegsol-{} {} {:016x}\n", self.kind, self.version, xxh3_64(payload));
-        write_atomic(path, &[header.as_bytes(), payload])
+        replace_file(path, &[header.as_bytes(), payload]).map_err(Error::at(path))
     }
 
     /// Reads a record of this version or an older one. `decode` gets the version and the payload.
@@ -93,15 +93,13 @@ impl<'a> Record<'a> {
 /// Replaces the file at `path` so that, even after a power cut, it is wholly old or wholly new.
 ///
 /// A process that is killed on the way leaves a file beside it whose name begins with a dot.
-pub(crate) fn write_atomic(path: &Path, parts: &[&[u8]]) -> Result<(), Error> {
-    let write = || {
-        let mut file = AtomicWriteFile::open(path)?;
-        parts.iter().try_for_each(|part| file.write_all(part))?;
-        file.sync_all()?;
-        // The commit ends by syncing the folder, which some file systems cannot do.
-        file.commit().or_else(|error| if is_unsupported(&error) && path.exists() { Ok(()) } else { Err(error) })
-    };
-    write().map_err(Error::at(path))
+#[doc(hidden)]
+pub fn replace_file(path: &Path, parts: &[&[u8]]) -> io::Result<()> {
+    let mut file = AtomicWriteFile::open(path)?;
+    parts.iter().try_for_each(|part| file.write_all(part))?;
+    file.sync_all()?;
+    // The commit ends by syncing the folder, which some file systems cannot do.
+    file.commit().or_else(|error| if is_unsupported(&error) && path.exists() { Ok(()) } else { Err(error) })
 }
 
 /// Makes the names in a folder survive a power cut. False if its file system cannot.

@@ -33,6 +33,7 @@ impl Serialize for Written<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let (solved, board) = (self.solved, &self.solved.board);
         let mut map = serializer.serialize_map(None)?;
+        solved.problem.max_moves.iter().try_for_each(|most| map.serialize_entry("max_moves", most))?;
         map.serialize_entry("verdict", &solved.verdict.kind())?;
         if let Some(reason) = solved.verdict.reason() {
             map.serialize_entry("reason", &reason.kind())?;
@@ -50,6 +51,11 @@ impl Serialize for Written<'_> {
             map.serialize_entry("left", &board.hole_names(left))?;
         }
         self.fields(&mut map, |kind| kind != Kind::Levels)?;
+        for (key, bound) in
+            [("shortest_at_least", solved.shortest_at_least), ("shortest_at_most", solved.shortest_at_most)]
+        {
+            bound.iter().try_for_each(|bound| map.serialize_entry(key, bound))?;
+        }
         if let Some(first_jumps) = solved.first_jumps {
             map.serialize_entry("first_jumps", &first_jumps)?;
             map.serialize_entry("winning_first_jumps", &solved.winning_first_jumps)?;

@@ -2,11 +2,14 @@
 
 mod cascade;
 mod class_bounds;
+mod fewest_moves;
 mod fewest_pegs;
 mod hint;
 mod json;
 mod measure;
+mod move_bounds;
 mod problem;
+mod route;
 mod solve;
 mod solved;
 mod strategy;
@@ -20,12 +23,17 @@ use std::{
 
 use pegsol_core::{Board, Goal, Position};
 
-pub(crate) use self::strategy::counts_everything;
 use self::{class_bounds::ClassLowerBounds, strategy::Strategy};
 pub use self::{
     hint::{Hint, Lost},
     problem::Problem,
     solved::Solved,
+};
+pub(crate) use self::{
+    move_bounds::MoveBounds,
+    route::{Effort, Route, report_out_of_memory, with_half_the_time},
+    solve::Keeper,
+    strategy::{FEW_PEGS, counts_everything},
 };
 use crate::{
     engines::{beam::beam, enumerate::enumerate, levels::SearchResult, lines::AnyRules},

@@ -12,17 +12,25 @@ pub struct Problem {
     shortest: bool,
     measures: Measures,
     pub(super) brisk: bool,
+    pub(super) max_moves: Option<u32>,
 }
 
 impl Problem {
     /// Asks whether the pegs of `start` can reach `goal`.
     pub fn new(start: Position, goal: Goal) -> Self {
-        Self { start, goal, shortest: false, measures: Measures::NONE, brisk: false }
+        Self { start, goal, shortest: false, measures: Measures::NONE, brisk: false, max_moves: None }
     }
 
     /// Asks for a solution with the fewest moves.
     pub fn shortest(self, shortest: bool) -> Self {
         Self { shortest, ..self }
+    }
+
+    /// Accepts only a solution of at most this many moves. The problem is impossible if every solution has more.
+    ///
+    /// The measures count solutions of any length, so they cannot be asked for as well.
+    pub fn max_moves(self, max_moves: Option<u32>) -> Self {
+        Self { max_moves, ..self }
     }
 
     /// Asks for these measures, and for how many first jumps win.

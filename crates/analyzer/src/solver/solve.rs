@@ -4,16 +4,23 @@ use std::{path::Path, time::Duration};
 
 use pegsol_core::{Goal, Position, Solution};
 
-use super::{
-    Problem, Solved, Solver,
-    cascade::or_unknown,
-    strategy::{CHEAP_CENSUS, FEW_PEGS, LARGE_GAME},
-};
+use super::{Problem, Solved, Solver, cascade::or_unknown, strategy::LARGE_GAME};
 use crate::{
-    engines::{Finding, Question},
-    model::{Fewest, Limit, Measure, Verdict},
+    model::{Fewest, Limit, Verdict},
     runtime::{Control, Error, Halt, limited},
 };
+
+/// Within a problem's scratch folder: the checkpoints of its verdict.
+const VERDICT: &str = "verdict";
+
+/// Where the work on a problem is kept, if it is.
+#[derive(Clone, Copy)]
+pub(crate) struct Keeper<'a> {
+    /// For checkpoints. No other process may use it meanwhile.
+    pub scratch: Option<&'a Path>,
+    /// Takes the result each time that it has grown.
+    pub save: &'a dyn Fn(&Solved) -> Result<(), Error>,
+}
 
 impl Solver {
     /// Decides `problem`, and measures it if asked. For [`Goal::Any`] the centre is tried first.
@@ -31,19 +38,7 @@ impl Solver {
     ///
     /// As for [`solve`](Self::solve).
     pub fn solve_cheaply(&self, problem: &Problem, control: &Control) -> Result<Solved, Error> {
-        let mut solved = self.unsolved(problem)?;
-        let Problem { start, goal, .. } = solved.problem;
-        if !self.decide_by_enumeration(&mut solved, control)? {
-            let cheap = |goal| self.try_cheap(start, goal, control)?.ok_or(Halt::Limit(Limit::Time));
-            let verdict = match self.preferred_goal(start, goal).map(cheap) {
-                Some(Ok(verdict @ Verdict::Solvable(_))) => Ok(verdict),
-                _ => cheap(goal),
-            };
-            solved = Solved::new(&self.board, solved.problem, or_unknown(verdict)?);
-        }
-        self.find_fewest_pegs(&mut solved, &control.clone().with_time_limit(Duration::ZERO))?;
-        solved.limit = solved.limit.or(solved.open_question().map(|_| Limit::Time));
-        Ok(solved)
+        self.resume_cheaply(self.unsolved(problem)?, control)
     }
 
     /// Carries on with a result that is not [final](Solved::is_final). Nothing that it has is lost or done again.
@@ -52,31 +47,45 @@ impl Solver {
     ///
     /// If the result is for another board.
     pub fn resume(&self, solved: Solved, control: &Control) -> Result<Solved, Error> {
-        self.resume_in(solved, control, None)
+        self.resume_with(solved, control, Keeper { scratch: None, save: &|_| Ok(()) })
     }
 
-    /// [`resume`](Self::resume), with the checkpoints of long work in `scratch`.
-    pub(crate) fn resume_in(
-        &self,
-        mut solved: Solved,
-        control: &Control,
-        scratch: Option<&Path>,
-    ) -> Result<Solved, Error> {
-        if solved.board != self.board {
-            return Err(Error::Problem("the result is for another board; resume it with that board's solver".into()));
+    pub(crate) fn resume_cheaply(&self, mut solved: Solved, control: &Control) -> Result<Solved, Error> {
+        self.check_board_of(&solved)?;
+        self.decide_cheaply(&mut solved, control)?;
+        self.find_fewest_pegs(&mut solved, &control.clone().with_time_limit(Duration::ZERO))?;
+        solved.name_limit(control.check().err().unwrap_or(Limit::Time));
+        Ok(solved)
+    }
+
+    pub(crate) fn resume_with(&self, mut solved: Solved, control: &Control, keeper: Keeper) -> Result<Solved, Error> {
+        self.check_board_of(&solved)?;
+        let Problem { start, goal, max_moves, .. } = solved.problem;
+        let centre = self.preferred_goal(start, goal);
+        if max_moves.is_some() {
+            // The search for few moves may refute such a problem far sooner than the search for any solution.
+            self.decide_cheaply(&mut solved, control)?;
+        } else if is_undecided(&solved) && !self.decide_by_enumeration(&mut solved, control)? {
+            let scratch = keeper.scratch.map(|folder| folder.join(VERDICT));
+            solved.decide(match centre {
+                Some(centre) => or_unknown(self.centre_first(start, centre, control, scratch.as_deref()))?,
+                None => self.decide(start, goal, control, scratch.as_deref())?,
+            });
+            if is_undecided(&solved) {
+                return Ok(solved);
+            }
         }
-        let Problem { start, goal, .. } = solved.problem;
-        if matches!(solved.verdict, Verdict::Unknown(_)) && !self.decide_by_enumeration(&mut solved, control)? {
-            let verdict = match self.preferred_goal(start, goal) {
-                Some(centre) => or_unknown(self.centre_first(start, centre, control, scratch))?,
-                None => self.decide(start, goal, control, scratch)?,
-            };
-            solved = Solved::new(&self.board, solved.problem, verdict);
+        let misses = |solved: &Solved, centre| solved.verdict.solution().is_none_or(|game| !ends_at(game, centre));
+        let reached_centre = centre.filter(|&centre| !misses(&solved, centre));
+        let limit = limited(self.fill_in_measures(&mut solved, control, keeper))?.err();
+        if let Some(centre) =
+            reached_centre.filter(|&centre| solved.shortest.known().is_some() && misses(&solved, centre))
+        {
+            // The answer is complete without this, so a limit here is not reported.
+            limited(self.break_tie(&mut solved, centre, control))?.ok();
         }
-        if !matches!(solved.verdict, Verdict::Unknown(_)) {
-            self.find_fewest_pegs(&mut solved, control)?;
-            solved.limit = limited(self.fill_in_measures(&mut solved, control, scratch))?.err();
-        }
+        self.find_fewest_pegs(&mut solved, control)?;
+        solved.name_limit(limit.unwrap_or(Limit::Time));
         Ok(solved)
     }
 
@@ -84,7 +93,29 @@ impl Solver {
     pub(crate) fn unsolved(&self, problem: &Problem) -> Result<Solved, Error> {
         let mut problem = *problem;
         problem.goal = self.checked(problem.start, problem.goal)?;
-        Ok(Solved::new(&self.board, problem, Verdict::Unknown(Limit::Time)))
+        if problem.max_moves.is_some() && problem.wants_first_jumps() {
+            return Err(Error::Problem(
+                "the measures count solutions of any length; ask for them without a limit on the moves".into(),
+            ));
+        }
+        Ok(Solved::new(&self.board, problem))
+    }
+
+    fn check_board_of(&self, solved: &Solved) -> Result<(), Error> {
+        let fault = || Error::Problem("the result is for another board; resume it with that board's solver".into());
+        (solved.board == self.board).then_some(()).ok_or_else(fault)
+    }
+
+    fn decide_cheaply(&self, solved: &mut Solved, control: &Control) -> Result<(), Error> {
+        let Problem { start, goal, .. } = solved.problem;
+        if is_undecided(solved) && !self.decide_by_enumeration(solved, control)? {
+            let cheap = |goal| self.try_cheap(start, goal, control)?.ok_or(Halt::Limit(Limit::Time));
+            solved.decide(or_unknown(match self.preferred_goal(start, goal).map(cheap) {
+                Some(Ok(verdict @ Verdict::Solvable(_))) => Ok(verdict),
+                _ => cheap(goal),
+            })?);
+        }
+        Ok(())
     }
 
     /// The centre, where the goal is one peg anywhere and the class test allows it there.
@@ -95,11 +126,12 @@ impl Solver {
 
     /// Whether one enumeration settled the verdict and the fewest pegs of a [brisk](Problem::brisk) problem.
     fn decide_by_enumeration(&self, solved: &mut Solved, control: &Control) -> Result<bool, Error> {
-        let problem @ Problem { start, goal, brisk: true, .. } = solved.problem else { return Ok(false) };
+        let Problem { start, goal, brisk: true, .. } = solved.problem else { return Ok(false) };
         let Some((verdict, fewest)) = self.enumerated(start, goal, self.preferred_goal(start, goal), control)? else {
             return Ok(false);
         };
-        *solved = Solved { fewest, fewest_is_hasty: false, ..Solved::new(&self.board, problem, verdict) };
+        solved.decide(verdict);
+        (solved.fewest, solved.fewest_is_hasty) = (fewest, false);
         Ok(true)
     }
 
@@ -158,36 +190,11 @@ impl Solver {
         }
         Ok(())
     }
+}
 
-    /// Fills in the measures that the verdict did not settle.
-    fn fill_in_measures(&self, solved: &mut Solved, control: &Control, scratch: Option<&Path>) -> Result<(), Halt> {
-        let Some(question) = solved.open_question() else { return Ok(()) };
-        let preferred = self.preferred_goal(solved.problem.start, solved.problem.goal);
-        let reached = preferred.filter(|&centre| solved.verdict.solution().is_some_and(|game| ends_at(game, centre)));
-        self.measure(&question, control, scratch, &mut |finding| solved.record(finding))?;
-        if let (Some(centre), Verdict::Solvable(shortest)) = (reached, &mut solved.verdict) {
-            // The answer is complete without this, so a limit here is not reported.
-            limited(self.break_tie(question.start, centre, shortest, control))?.ok();
-        }
-        Ok(())
-    }
-
-    /// Replaces `shortest` by a solution of as many moves that meets `centre`, where that is cheap to find.
-    fn break_tie(&self, start: Position, centre: Goal, shortest: &mut Solution, control: &Control) -> Result<(), Halt> {
-        if ends_at(shortest, centre) || self.board.hole_count() > CHEAP_CENSUS && start.len() > FEW_PEGS {
-            return Ok(());
-        }
-        let question =
-            Question { goals: vec![(centre, Measure::Shortest.into())], ..Question::new(&self.board, start) };
-        self.measure(&question, control, None, &mut |finding| {
-            if let Finding::Shortest { solution, .. } = finding
-                && solution.moves().count() == shortest.moves().count()
-            {
-                *shortest = solution;
-            }
-            Ok(())
-        })
-    }
+/// Whether it is not yet known if the problem has a solution of any length.
+fn is_undecided(solved: &Solved) -> bool {
+    matches!(solved.verdict, Verdict::Unknown(_)) && solved.best.is_none()
 }
 
 /// Whether the last peg of a one-peg `solution` meets `goal`.

@@ -12,7 +12,7 @@ use crate::runtime::Engine;
 const SMALL_BOARD: usize = 37;
 
 /// The games of a start with up to this many pegs can usually be enumerated, whatever the board.
-pub(super) const FEW_PEGS: u32 = 18;
+pub(crate) const FEW_PEGS: u32 = 18;
 
 /// Beam widths that solve most solvable pairs, in less time than one linear program takes.
 const NARROW: &[usize] = &[16, 64];
@@ -37,8 +37,7 @@ const LONG_PROBING: u64 = 4_000_000;
 /// Positions for a search of a few seconds, before a census that may take hours.
 const LONG_SEARCH: u64 = 8_000_000;
 
-/// On boards of up to this many holes, a census takes a second or so. So it is spent on what is only nice to have:
-/// proving the fewest pegs, and preferring the centre among tied shortest solutions.
+/// On boards of up to this many holes, a census takes a second or so. So the fewest pegs are always proved.
 pub(super) const CHEAP_CENSUS: usize = 33;
 /// Beam widths for the fewest pegs, before an enumeration and after it.
 pub(super) const FEWEST_PEGS_WIDTHS: [[usize; 2]; 2] = [[16, 64], [512, 2048]];

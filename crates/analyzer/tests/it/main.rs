@@ -2,6 +2,7 @@
 
 mod analysis;
 mod audit;
+mod fewest_moves;
 mod folder;
 mod job_support;
 mod stopped_census;

@@ -73,6 +73,16 @@ impl Auditor<'_> {
             }
         }
         self.limit(subject, finish.has_gap(), finish.limit);
+        match (finish.shortest_at_least, finish.shortest_at_most) {
+            (None, None) => {}
+            _ if !finish.shortest.is_unknown() => {
+                self.fault(subject, "it has bounds on shortest, but shortest is not null")
+            }
+            (Some(at_least), Some(at_most)) if at_least >= at_most => {
+                self.fault(subject, format!("shortest_at_least is {at_least}, which is not below shortest_at_most"));
+            }
+            _ => self.audit.figures += 1,
+        }
         if let Some(odds) = finish.odds.known().filter(|odds| !(0.0..=1.0 + 1e-9).contains(*odds)) {
             self.fault(subject, format!("odds of {odds} are not between 0 and 1"));
         }
@@ -90,7 +100,7 @@ impl Auditor<'_> {
         match (finish.verdict, &finish.solution, finish.reason, &finish.pagoda) {
             (Solvable, Some(text), None, None) => {
                 self.audit.solutions += 1;
-                return self.solution(pair, text, finish.shortest.known().copied());
+                return self.solution(pair, text, finish);
             }
             (Impossible, None, Some(Pagoda), Some(weights)) => {
                 self.audit.pagodas += 1;
@@ -112,17 +122,18 @@ impl Auditor<'_> {
         Ok(())
     }
 
-    fn solution(&self, pair: Pair, text: &str, shortest: Option<u32>) -> Result<(), String> {
+    fn solution(&self, pair: Pair, text: &str, finish: &Finish) -> Result<(), String> {
         let board = self.board;
         let solution =
             Solution::from_standard(board, text).ok_or("its solution is not a list of this board's jumps")?;
         let end =
             replay(board, pair.start(board), solution.ends()).map_err(|error| format!("in its solution, {error}"))?;
         let moves = solution.moves().count();
-        match shortest {
+        let stated = finish.shortest.known().map(|&moves| ("shortest", moves));
+        match stated.or(finish.shortest_at_most.map(|moves| ("shortest_at_most", moves))) {
             _ if end != pair.finish.into() => Err(format!("its solution leaves {}", board.hole_names(end).join(", "))),
-            Some(shortest) if shortest as usize != moves => {
-                Err(format!("shortest is {shortest}, but its solution has {moves} moves"))
+            Some((field, stated)) if stated as usize != moves => {
+                Err(format!("{field} is {stated}, but its solution has {moves} moves"))
             }
             _ => Ok(()),
         }

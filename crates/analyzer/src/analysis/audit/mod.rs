@@ -138,6 +138,9 @@ impl Auditor<'_> {
                 self.fault("summary", format!("{field} is {stated}, but the starts give {actual}"));
             }
         }
+        if stated.fewest_moves.is_some() && stated.fewest_moves != actual.fewest_moves {
+            self.fault("summary", "fewest_moves is not what the starts give");
+        }
         match (analysis.complete, analysis.starts.iter().all(Start::is_complete)) {
             (true, false) => self.fault("complete", "it is true, but something is unknown"),
             (false, true) => self.fault("complete", "it is false, but nothing is unknown"),

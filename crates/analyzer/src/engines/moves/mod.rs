@@ -16,4 +16,4 @@ mod search;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use search::{Bounds, MINUTE, MoveSearch, Progress};
+pub(crate) use search::{Bounds, MINUTE, MoveSearch};

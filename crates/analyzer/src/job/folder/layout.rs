@@ -101,7 +101,11 @@ impl Folder {
     pub fn scratch(&self, board: &Board, vacant: Position, work: &str) -> Result<PathBuf, Error> {
         let root = self.scratch_root();
         fs::create_dir_all(&root).map_err(Error::at(&root))?;
-        Ok(root.join(format!("{}-{work}", file_stem(board, vacant))))
+        Ok(self.scratch_path(board, vacant, work))
+    }
+
+    pub fn scratch_path(&self, board: &Board, vacant: Position, work: &str) -> PathBuf {
+        self.scratch_root().join(format!("{}-{work}", file_stem(board, vacant)))
     }
 
     fn job(&self) -> PathBuf {
@@ -118,8 +122,7 @@ impl Folder {
 
     /// The fact records, in a fixed order.
     pub fn records(&self) -> Result<Vec<PathBuf>, Error> {
-        let is_hash = |name: &str| name.len() == 32 && name.bytes().all(|byte| byte.is_ascii_hexdigit());
-        Ok(entries(&self.facts())?.into_iter().filter(|(name, _)| is_hash(name)).map(|(_, path)| path).collect())
+        records_in(&self.facts())
     }
 
     pub fn add_record(&self, format: Format, payload: &[u8]) -> Result<PathBuf, Error> {
@@ -128,7 +131,7 @@ impl Folder {
     }
 
     pub fn record_path(&self, payload: &[u8]) -> PathBuf {
-        self.facts().join(format!("{:032x}", xxh3_128(payload)))
+        self.facts().join(record_name(payload))
     }
 
     /// Refuses a `job` that holds somebody's other files, since tidying up would delete some.
@@ -206,6 +209,17 @@ impl Folder {
     pub fn scratch_bytes(&self) -> u64 {
         size(&self.scratch_root())
     }
+}
+
+/// A record is named by its content, so that processes never write different ones to one name.
+pub(super) fn record_name(payload: &[u8]) -> String {
+    format!("{:032x}", xxh3_128(payload))
+}
+
+/// The files in `folder` that have such names, in a fixed order.
+pub(super) fn records_in(folder: &Path) -> Result<Vec<PathBuf>, Error> {
+    let is_hash = |name: &str| name.len() == 32 && name.bytes().all(|byte| byte.is_ascii_hexdigit());
+    Ok(entries(folder)?.into_iter().filter(|(name, _)| is_hash(name)).map(|(_, path)| path).collect())
 }
 
 /// Whether an interrupted write left a file of this name: `.tmpXXXXXX`, or `.NAME.XXXXXX`.

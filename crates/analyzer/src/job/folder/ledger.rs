@@ -136,6 +136,10 @@ impl Ledger {
         self.folder.as_ref().map(|folder| folder.scratch(&self.facts.board, vacant, work)).transpose()
     }
 
+    pub fn has_scratch(&self, vacant: Position, work: &str) -> bool {
+        self.folder.as_ref().is_some_and(|folder| folder.scratch_path(&self.facts.board, vacant, work).exists())
+    }
+
     fn check_board(&self, folder: &Folder) -> Result<Found<()>, Error> {
         let path = folder.board();
         match BOARD.read(&path, stored::decode_board)? {
@@ -185,12 +189,6 @@ impl Ledger {
             let mut facts = Facts::new(&self.facts.board);
             others.iter().chain([fact]).any(|fact| facts.add(fact).is_err())
         };
-        let other = self.read.iter().filter(contradicts).min().map(PathBuf::as_path);
-        if other.or(record).is_none() {
-            return Error::Internal(format!("two results of this run contradict each other: {what}"));
-        }
-        let [other, record] = [other, record].map(|path| path.map_or("this run".into(), Path::to_string_lossy));
-        let advice = "move the wrong record out of the folder, or choose another folder";
-        Error::Folder(format!("{other} and {record} contradict each other: {what}; {advice}"))
+        stored::contradiction(self.read.iter().filter(contradicts).min().map(PathBuf::as_path), record, &what)
     }
 }

@@ -1,11 +1,14 @@
-//! The folder in which a job keeps its work. docs/formats.md describes its files.
+//! The folders in which jobs and solvers keep their work. docs/formats.md describes their files.
 
 mod layout;
 mod ledger;
 mod lock;
 pub(super) mod publish;
+mod solve_folder;
 mod stored;
+mod stored_result;
 
+pub use self::solve_folder::SolveFolder;
 pub(super) use self::{
     layout::{Folder, Work, file_stem},
     ledger::Ledger,

@@ -11,7 +11,7 @@ use crate::{
     model::{Field, Subject, VerdictKind},
     runtime::{
         Control, Error, Event,
-        record::{sync_folder, write_atomic},
+        record::{replace_file, sync_folder},
     },
 };
 
@@ -57,7 +57,7 @@ pub(in crate::job) fn publish(
     control: &Control,
 ) -> Result<(), Error> {
     let (path, staged) = (folder.analysis(), folder.staged_analysis());
-    write_atomic(&staged, &[analysis.to_json().as_bytes(), b"\n"])?;
+    replace_file(&staged, &[analysis.to_json().as_bytes(), b"\n"]).map_err(Error::at(&staged))?;
     let worth_keeping = match previous {
         Previous::Unreadable => Some("is damaged or is not an analysis"),
         Previous::Readable(old) if loses_results(old, analysis) => Some("has results that the job folder lacks"),
@@ -80,8 +80,16 @@ fn loses_results(old: &Analysis, new: &Analysis) -> bool {
         let new = starts.get(&old.vacant).copied();
         let finish = |hole: &str| new?.finishes.iter().find(|finish| finish.hole == hole);
         loses(known_of_start(old), new.map(known_of_start))
-            || old.finishes.iter().any(|old| loses(known_of_finish(old), finish(&old.hole).map(known_of_finish)))
+            || old.finishes.iter().any(|old| {
+                let new = finish(&old.hole);
+                loses(known_of_finish(old), new.map(known_of_finish)) || new.is_some_and(|new| loosens_bounds(old, new))
+            })
     })
+}
+
+fn loosens_bounds(old: &Finish, new: &Finish) -> bool {
+    let passes = |a: Option<u32>, b: Option<u32>| a.zip(b).is_some_and(|(a, b)| a > b);
+    passes(old.shortest_at_least, new.shortest_at_least) || passes(new.shortest_at_most, old.shortest_at_most)
 }
 
 fn loses(old: Vec<bool>, new: Option<Vec<bool>>) -> bool {

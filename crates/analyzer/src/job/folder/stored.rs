@@ -1,5 +1,7 @@
 //! The payloads of a job folder's records. docs/formats.md describes them.
 
+use std::path::Path;
+
 use pegsol_core::{Board, Pagoda, Position, Solution};
 use serde::{Deserialize, Serialize};
 
@@ -11,14 +13,15 @@ use crate::{
     model::{
         BoardInfo, Extensions, Field, Measurements, Pair, Reason, Request, RequestInfo, Subject, Value, canonical_start,
     },
-    runtime::record::Format,
+    runtime::{Error, record::Format},
+    solver::MoveBounds,
 };
 
 pub(super) const BOARD: Format = Format { kind: "board", version: 1 };
 pub(super) const FACTS: Format = Format { kind: "facts", version: Extensions::VERSION };
 
 /// Values by the names of their fields.
-type StoredValues = serde_json::Map<String, serde_json::Value>;
+pub(super) type StoredValues = serde_json::Map<String, serde_json::Value>;
 
 /// Some facts, with the board and the request that they came from. So each record stands alone,
 /// and the loss of one costs only its own facts.
@@ -46,14 +49,16 @@ enum Stored {
         finish: String,
         #[serde(skip_serializing_if = "Option::is_none")]
         proof: Option<StoredProof>,
+        #[serde(default, skip_serializing_if = "MoveBounds::is_empty")]
+        moves: MoveBounds,
         #[serde(flatten)]
         values: StoredValues,
     },
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Debug, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-enum StoredProof {
+pub(super) enum StoredProof {
     Shortest(String),
     Solution(String),
     Class,
@@ -72,7 +77,8 @@ pub(super) fn decode_board(_version: u32, payload: &[u8]) -> Option<Board> {
 /// The payload, and the oldest format that holds it.
 pub(super) fn encode_facts(request: &Request, facts: &[Fact]) -> (Format, Vec<u8>) {
     let (board, request) = (&request.board, request.to_info());
-    let extensions = Extensions::of(&request);
+    let has_bounds = facts.iter().any(|fact| matches!(fact, Fact::Pair(_, facts) if !facts.moves.is_empty()));
+    let extensions = Extensions::of(&request).with_bounds(has_bounds);
     let format = Format { version: extensions.version(), ..FACTS };
     let facts = facts.iter().map(|fact| Stored::new(board, fact)).collect();
     (format, line(&Record { extensions, board: board.into(), request, facts }))
@@ -87,12 +93,12 @@ pub(super) fn decode_facts(version: u32, payload: &[u8]) -> Option<(Request, Vec
     Some((request, record.facts.into_iter().map(|fact| fact.checked(&board)).collect::<Option<_>>()?))
 }
 
-fn by_name(values: &Measurements) -> StoredValues {
+pub(super) fn by_name(values: &Measurements) -> StoredValues {
     values.iter().map(|(field, value)| (field.name().to_owned(), serde_json::json!(value))).collect()
 }
 
 /// `None` if a value cannot be its field's. A name that no field has is passed over; it stays in its record.
-fn by_field(board: &Board, subject: Subject, stored: &StoredValues) -> Option<Measurements> {
+pub(super) fn by_field(board: &Board, subject: Subject, stored: &StoredValues) -> Option<Measurements> {
     let present = Field::of(subject).filter_map(|field| Some((field, stored.get(field.name())?)));
     let parsed = |(field, json): (Field, _)| {
         Some((field, Value::from_json(field.kind(), json).filter(|value| value.is_in_range(board))?))
@@ -100,7 +106,7 @@ fn by_field(board: &Board, subject: Subject, stored: &StoredValues) -> Option<Me
     present.map(parsed).collect()
 }
 
-fn line(value: &impl Serialize) -> Vec<u8> {
+pub(super) fn line(value: &impl Serialize) -> Vec<u8> {
     let mut bytes = serde_json::to_vec(value).expect("records have only string keys");
     bytes.push(b'\n');
     bytes
@@ -109,7 +115,6 @@ fn line(value: &impl Serialize) -> Vec<u8> {
 impl Stored {
     fn new(board: &Board, fact: &Fact) -> Self {
         let names = |holes: Position| board.hole_names(holes).join(",");
-        let text = |solution: &Solution| solution.write(board, Default::default());
         match fact {
             Fact::Start(vacant, facts) => {
                 Self::Start { vacant: names(*vacant), values: by_name(&facts.values), fewest: facts.fewest }
@@ -117,13 +122,8 @@ impl Stored {
             Fact::Pair(pair, facts) => Self::Pair {
                 vacant: names(pair.vacant),
                 finish: board.hole_name(pair.finish),
-                proof: facts.proof.as_ref().map(|proof| match proof {
-                    Proof::Shortest(solution) => StoredProof::Shortest(text(solution)),
-                    Proof::Solvable(solution) => StoredProof::Solution(text(solution)),
-                    Proof::Impossible(Reason::Class) => StoredProof::Class,
-                    Proof::Impossible(Reason::Pagoda(pagoda)) => StoredProof::Pagoda(pagoda.weights().to_vec()),
-                    Proof::Impossible(Reason::Exhaustion) => StoredProof::Exhaustion,
-                }),
+                proof: facts.proof.as_ref().map(|proof| StoredProof::new(board, proof)),
+                moves: facts.moves.clone(),
                 values: by_name(&facts.values),
             },
         }
@@ -138,28 +138,51 @@ impl Stored {
                     && fewest.is_none_or(|best| (1..=board.complement(vacant).len()).contains(&best.pegs));
                 sound.then_some(Fact::Start(vacant, StartFacts { fewest, values }))
             }
-            Self::Pair { vacant, finish, proof, values } => {
+            Self::Pair { vacant, finish, proof, moves, values } => {
                 let pair = Pair { vacant: board.holes_named(&vacant).ok()?, finish: board.hole(&finish).ok()? };
                 let proof = match proof {
-                    Some(proof) => Some(proof.parsed(board).filter(|proof| proof.holds(board, pair))?),
+                    Some(proof) => {
+                        Some(proof.parsed(board).filter(|proof| proof.holds(board, pair.start(board), pair.goal()))?)
+                    }
                     None => None,
                 };
                 let values = by_field(board, Subject::Pair, &values)?;
                 let sound = pair == pair.canonical(board).0 && pair.passes_class_test(board);
-                sound.then_some(Fact::Pair(pair, PairFacts { proof, values }))
+                sound.then_some(Fact::Pair(pair, PairFacts { proof, moves, values }))
             }
         }
     }
 }
 
 impl StoredProof {
-    fn parsed(self, board: &Board) -> Option<Proof> {
+    pub fn new(board: &Board, proof: &Proof) -> Self {
+        let text = |solution: &Solution| solution.write(board, Default::default());
+        match proof {
+            Proof::Shortest(solution) => Self::Shortest(text(solution)),
+            Proof::Solvable(solution) => Self::Solution(text(solution)),
+            Proof::Impossible(Reason::Class) => Self::Class,
+            Proof::Impossible(Reason::Pagoda(pagoda)) => Self::Pagoda(pagoda.weights().to_vec()),
+            Proof::Impossible(Reason::Exhaustion) => Self::Exhaustion,
+        }
+    }
+
+    pub fn parsed(&self, board: &Board) -> Option<Proof> {
         Some(match self {
-            Self::Shortest(text) => Proof::Shortest(Solution::from_standard(board, &text)?),
-            Self::Solution(text) => Proof::Solvable(Solution::from_standard(board, &text)?),
+            Self::Shortest(text) => Proof::Shortest(Solution::from_standard(board, text)?),
+            Self::Solution(text) => Proof::Solvable(Solution::from_standard(board, text)?),
             Self::Class => Proof::Impossible(Reason::Class),
-            Self::Pagoda(weights) => Proof::Impossible(Reason::Pagoda(Pagoda::new(board, weights)?)),
+            Self::Pagoda(weights) => Proof::Impossible(Reason::Pagoda(Pagoda::new(board, weights.clone())?)),
             Self::Exhaustion => Proof::Impossible(Reason::Exhaustion),
         })
     }
+}
+
+/// The error for two sources that contradict each other in `what`. A source is a record, or else this run.
+pub(super) fn contradiction(one: Option<&Path>, other: Option<&Path>, what: &str) -> Error {
+    if one.or(other).is_none() {
+        return Error::Internal(format!("two results of this run contradict each other: {what}"));
+    }
+    let [one, other] = [one, other].map(|path| path.map_or("this run".into(), Path::to_string_lossy));
+    let advice = "move the wrong record out of the folder, or choose another folder";
+    Error::Folder(format!("{one} and {other} contradict each other: {what}; {advice}"))
 }

@@ -8,5 +8,5 @@ mod ranking;
 mod training;
 
 pub(super) use network::Weights;
-pub(super) use pass::{Beam, Pass};
+pub(super) use pass::Beam;
 pub(super) use training::train;

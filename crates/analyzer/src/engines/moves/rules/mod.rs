@@ -7,7 +7,7 @@ mod problem;
 mod regions;
 mod symmetries;
 
-pub(super) use generator::{Direction, Generator, MoveList, TooManyMoves};
+pub(super) use generator::{Direction, Generator, MoveList};
 pub(super) use pagodas::Pagodas;
 pub(super) use problem::Problem;
 pub(super) use regions::{Cover, Regions};

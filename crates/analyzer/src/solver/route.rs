@@ -1,0 +1,98 @@
+//! The choice between the two ways to the fewest moves, and how long the search may take.
+//!
+//! A census costs about what its estimate says, and gives nothing until it ends. The search has bounds at once, but
+//! what its proof will cost is not known in advance. So where the census is in reach, the search first gets a fraction
+//! of its cost, and the census follows for whatever is still open.
+
+use super::strategy::counts_everything;
+use crate::{
+    engines::{Question, census, moves::MINUTE},
+    model::Measure,
+    runtime::{Control, Event},
+};
+
+/// The search's effort that takes one thread a second.
+const SECOND: f64 = MINUTE as f64 / 120.0;
+/// The search's effort that takes as long as one second of a census's estimate.
+const EFFORT_PER_ESTIMATED_SECOND: f64 = 2.5 * SECOND;
+
+/// A start with so few pegs has a small census on any board, though the estimate may not show it.
+const HANDFUL_OF_PEGS: u32 = 12;
+/// A census of a second or so, as on the English board, leaves the search nothing to gain.
+const QUICK: u64 = MINUTE / 30;
+/// A fold that runs anyway carries the fewest moves at little extra cost. If it is longer than this, bounds come first.
+const SHORT_FOLD: u64 = 5 * MINUTE;
+/// Without a time limit, a census longer than this is out of reach.
+const IN_REACH: u64 = 60 * MINUTE;
+/// The search gets this fraction of the census's cost, which is all that can be lost by trying it.
+const SEARCH_SHARE: u64 = 8;
+
+/// Which engine proves the fewest moves from one start.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Route {
+    /// The census, unless the search gets there with this much effort.
+    Census {
+        head_start: u64,
+    },
+    Search,
+}
+
+impl Route {
+    pub const CENSUS_AT_ONCE: Self = Self::Census { head_start: 0 };
+
+    /// The route for a `question` that asks for the fewest moves, and may ask for more.
+    pub fn choose(question: &Question, control: &Control) -> Self {
+        if counts_everything(control.engine()) || question.start.len() <= HANDFUL_OF_PEGS {
+            return Self::CENSUS_AT_ONCE;
+        }
+        let needs = census::estimate(question);
+        let cost = (needs.seconds * EFFORT_PER_ESTIMATED_SECOND) as u64;
+        let threads = rayon::current_num_threads() as f64;
+        let reach = control.time_left().map_or(IN_REACH, |left| (left.as_secs_f64() * threads * SECOND) as u64);
+        let folds_anyway =
+            question.goals.iter().any(|(_, asked)| asked.has(Measure::Solutions) || asked.has(Measure::Odds));
+        if cost > reach || needs.least_memory > control.memory() as f64 {
+            Self::Search
+        } else if cost <= QUICK || folds_anyway && cost <= SHORT_FOLD {
+            Self::CENSUS_AT_ONCE
+        } else {
+            Self::Census { head_start: cost / SEARCH_SHARE }
+        }
+    }
+
+    /// The route that an earlier run took, going by which of its censuses left a checkpoint. Another would waste that.
+    pub fn resumed(census_with_shortest: bool, census_without: bool) -> Option<Self> {
+        census_with_shortest.then_some(Self::CENSUS_AT_ONCE).or(census_without.then_some(Self::Search))
+    }
+}
+
+/// The effort that a search has left.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Effort(pub u64);
+
+impl Effort {
+    /// For all the searches of one run that have no census to fall back on: about a minute, or until the time limit.
+    pub fn of_a_run(control: &Control) -> Self {
+        Self(if control.time_left().is_some() { u64::MAX } else { MINUTE })
+    }
+
+    pub fn allows(self, step: u64) -> bool {
+        step <= self.0
+    }
+
+    pub fn spend(&mut self, effort: u64) {
+        self.0 = self.0.saturating_sub(effort);
+    }
+}
+
+/// `control` with half of its time, so that other work gets the rest.
+pub(crate) fn with_half_the_time(control: &Control) -> Control {
+    control.time_left().map_or_else(|| control.clone(), |left| control.clone().with_time_limit(left / 2))
+}
+
+/// Tells the user why a search stopped short of a proof when no limit of theirs did.
+pub(crate) fn report_out_of_memory(name: &str, control: &Control) {
+    control.report(Event::Notice(&format!(
+        "{name}: the next step towards the fewest moves does not fit in the memory limit"
+    )));
+}
