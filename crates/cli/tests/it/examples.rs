@@ -30,9 +30,9 @@ fn matches(expected: &[&str], actual: &[&str]) -> bool {
     }
 }
 
-/// Runs the examples of a page, if it exists, and counts them.
+/// Runs the examples of a page, and counts them.
 fn check(page: &str) -> usize {
-    let Ok(text) = fs::read_to_string(root().join(page)) else { return 0 };
+    let text = fs::read_to_string(root().join(page)).unwrap_or_else(|error| panic!("{page}: {error}"));
     let folder = tempfile::tempdir().unwrap();
     let mut ran = 0;
     for (line, expected) in examples(&text) {
@@ -55,5 +55,12 @@ fn check(page: &str) -> usize {
 
 #[test]
 fn the_examples_print_what_they_show() {
-    assert!(["README.md", "docs/commands.md"].map(check).iter().sum::<usize>() > 0);
+    let mut pages = vec!["README.md".to_owned()];
+    for file in fs::read_dir(root().join("docs")).unwrap() {
+        pages.push(format!("docs/{}", file.unwrap().file_name().display()));
+    }
+    pages.retain(|page| page.ends_with(".md") && check(page) > 0);
+    for page in ["README.md", "docs/commands.md"] {
+        assert!(pages.iter().any(|checked| checked == page), "{page} is missing, or has no example");
+    }
 }
