@@ -1,10 +1,10 @@
-//! Why there is no report.
+//! Why there is no report or figure.
 
 use std::io;
 
-use pegsol_core::BoardError;
+use pegsol_core::{BoardError, IllegalJump};
 
-/// Why a report cannot be made or written.
+/// Why a report or a figure cannot be made or written.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
@@ -23,6 +23,9 @@ pub enum Error {
         /// What is wrong with it.
         fault: String,
     },
+    /// The game of a figure cannot be played.
+    #[error(transparent)]
+    IllegalJump(#[from] IllegalJump),
     /// The format cannot compare analyses, and the report has this many.
     #[error("an SVG picture shows one analysis, and {0} were given")]
     OneAnalysisOnly(usize),

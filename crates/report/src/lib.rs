@@ -1,4 +1,4 @@
-//! Reports of peg solitaire analyses, as HTML, Markdown, CSV or SVG.
+//! Reports of peg solitaire analyses, as HTML, Markdown, CSV or SVG, and [figures](Figure) of positions and games.
 //!
 //! Nothing is recomputed, but every solution and proof is rechecked before it is shown.
 //!
@@ -20,10 +20,12 @@
 //! ```
 
 mod error;
+mod figure;
 mod formats;
 mod model;
 mod report;
 pub mod text;
 
 pub use error::Error;
+pub use figure::Figure;
 pub use report::{Format, Report, write_html};

@@ -7,7 +7,7 @@ use pegsol_analyzer::Analysis;
 use crate::{
     error::Error,
     formats::{csv, html, markdown, svg},
-    model::study::{self, Study},
+    model::{checked::CheckedAnalysis, names},
 };
 
 /// What a report can be written as.
@@ -27,7 +27,7 @@ pub enum Format {
 /// Analyses whose evidence has been rechecked. A report of several compares them.
 #[derive(Default)]
 pub struct Report<'a> {
-    studies: Vec<Study<'a>>,
+    analyses: Vec<CheckedAnalysis<'a>>,
 }
 
 impl<'a> Report<'a> {
@@ -36,25 +36,25 @@ impl<'a> Report<'a> {
     /// Returns a warning if the analysis disagrees with itself in some lesser way, such as a wrong
     /// total. The report shows that warning too.
     pub fn add(&mut self, analysis: &'a Analysis) -> Result<Option<String>, Error> {
-        let study = Study::audited(analysis)?;
-        let warning = study.doubt();
-        self.push(study);
+        let checked = CheckedAnalysis::audited(analysis)?;
+        let warning = checked.inconsistency();
+        self.push(checked);
         Ok(warning)
     }
 
-    fn push(&mut self, study: Study<'a>) {
-        self.studies.push(study);
-        study::name_apart(&mut self.studies);
+    fn push(&mut self, checked: CheckedAnalysis<'a>) {
+        self.analyses.push(checked);
+        names::qualify(&mut self.analyses);
     }
 
     /// The report as text.
     pub fn render(&self, format: Format) -> Result<String, Error> {
         let text = match format {
-            _ if self.studies.is_empty() => return Err(Error::Empty),
-            Format::Html => html::render(&self.studies),
-            Format::Markdown => markdown::render(&self.studies),
-            Format::Csv => csv::render(&self.studies),
-            Format::Svg => svg::render(&self.studies)?,
+            _ if self.analyses.is_empty() => return Err(Error::Empty),
+            Format::Html => html::render(&self.analyses),
+            Format::Markdown => markdown::render(&self.analyses),
+            Format::Csv => csv::render(&self.analyses),
+            Format::Svg => svg::render(&self.analyses)?,
         };
         Ok(format!("{}\n", text.trim_end()))
     }
@@ -67,7 +67,7 @@ impl<'a> Report<'a> {
 
 impl fmt::Debug for Report<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_list().entries(self.studies.iter().map(|study| &study.name)).finish()
+        f.debug_list().entries(self.analyses.iter().map(CheckedAnalysis::name)).finish()
     }
 }
 
@@ -76,7 +76,7 @@ impl fmt::Debug for Report<'_> {
 /// This is quicker than a [`Report`], since it rechecks only the evidence that the page shows.
 pub fn write_html(analysis: &Analysis, path: impl AsRef<Path>) -> Result<(), Error> {
     let mut report = Report::default();
-    report.push(Study::fresh(analysis)?);
+    report.push(CheckedAnalysis::fresh(analysis)?);
     report.write(Format::Html, path)
 }
 

@@ -1,6 +1,8 @@
-//! Users' text made safe to show.
+//! Text for people and spreadsheets. Users' text stays text in all of it.
 
 use std::borrow::Cow;
+
+use pegsol_analyzer::Count;
 
 /// `text` as one line that a terminal will only display: control characters, and the marks that
 /// reorder text, are spelled out as escapes.
@@ -13,18 +15,44 @@ pub fn inert(text: &str) -> Cow<'_, str> {
 }
 
 /// One line of CSV, with its newline. No cell acts on a terminal or runs as a spreadsheet's formula.
+///
+/// ```
+/// assert_eq!(pegsol_report::text::csv_line(["a,b", "=1+1", "x;=1+1;"]), "\"a,b\",'=1+1,\"x;'=1+1;\"\n");
+/// ```
 pub fn csv_line(cells: impl IntoIterator<Item = impl AsRef<str>>) -> String {
-    let field = |cell: &str| match csv_text(cell) {
-        text if text.contains([',', '"']) => format!("\"{}\"", text.replace('"', "\"\"")),
-        text => text.into_owned(),
-    };
-    cells.into_iter().map(|cell| field(cell.as_ref())).collect::<Vec<_>>().join(",") + "\n"
+    cells.into_iter().map(|cell| csv_field(cell.as_ref())).collect::<Vec<_>>().join(",") + "\n"
 }
 
-/// `text` as a cell that a spreadsheet will not run as a formula.
-fn csv_text(text: &str) -> Cow<'_, str> {
-    let text = inert(text);
-    if text.trim_start().starts_with(['=', '+', '-', '@']) { format!("'{text}").into() } else { text }
+/// A cell, quoted if it has a separator. The `csv` crate knows one separator, and spreadsheets split on two.
+///
+/// A spreadsheet that splits on semicolons alone takes no notice of quotes that open after a comma. So each part
+/// between semicolons could become a cell, and each gets the `'` that keeps a formula from running.
+fn csv_field(text: &str) -> String {
+    let is_formula =
+        |part: &str| part.trim_start_matches(|c: char| c.is_whitespace() || c == '"').starts_with(['=', '+', '-', '@']);
+    let plain = |part: &str| if is_formula(part) { format!("'{part}") } else { part.to_owned() };
+    let text: String = inert(text).split_inclusive(';').map(plain).collect();
+    if text.contains([',', ';', '"']) { format!("\"{}\"", text.replace('"', "\"\"")) } else { text }
+}
+
+/// A user's text on one line, with nothing in it that acts on a terminal or that XML forbids.
+pub(crate) fn printable(text: &str) -> String {
+    inert(text).replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}").trim().to_owned()
+}
+
+/// Such as `1,089`.
+pub(crate) fn grouped(number: usize) -> String {
+    Count::from(number as u64).grouped()
+}
+
+/// Such as `1 pair` or `1,089 pairs`.
+pub(crate) fn counted(number: usize, noun: &str) -> String {
+    with_noun(&grouped(number), noun)
+}
+
+/// The same for a number that is already written, such as `13 to 15 moves`.
+pub(crate) fn with_noun(number: &str, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == "1" { "" } else { "s" })
 }
 
 #[cfg(test)]
@@ -38,6 +66,11 @@ mod tests {
 
     #[test]
     fn formulas_become_text() {
-        assert_eq!(["=1+1", " @x", "\t=1", "a=b"].map(csv_text), ["'=1+1", "' @x", r"\t=1", "a=b"]);
+        assert_eq!(["=1+1", " @x", "\t=1", "a=b"].map(csv_field), ["'=1+1", "' @x", r"\t=1", "a=b"]);
+    }
+
+    #[test]
+    fn a_semicolon_opens_no_formula() {
+        assert_eq!(["a; b", "x; +1", r#"x;"=1"#].map(csv_field), [r#""a; b""#, r#""x;' +1""#, r#""x;'""=1""#]);
     }
 }

@@ -1,9 +1,10 @@
 //! `pegsol show`: a position as it was read.
 
 use anyhow::Result;
+use pegsol_report::Figure;
 
 use crate::{
-    args::setup::{Head, StartFlags},
+    args::setup::{Head, Setup, StartFlags},
     exit::Exit,
     terminal::output::{self, Format, Pipe},
     views::picture,
@@ -16,21 +17,41 @@ const FORMAT: &str = "pegsol-position";
 #[command(after_help = "Examples:
   pegsol show french
   pegsol show board.txt --legend peg=x,empty=o,none=-
-  pegsol show levels.json --format json")]
+  pegsol show levels.json --format json
+  pegsol show triangle15 --vacant b3 --format svg > start.svg")]
 pub struct Args {
     #[command(flatten)]
     start: StartFlags,
     /// The form of the output
     #[arg(long, value_enum, default_value_t, ignore_case = true)]
-    format: Format,
+    format: FormatFlag,
+}
+
+#[derive(Clone, Copy, Debug, Default, clap::ValueEnum)]
+enum FormatFlag {
+    #[default]
+    Table,
+    Json,
+    Svg,
+    Tikz,
 }
 
 pub fn run(args: Args) -> Result<Exit> {
     let source = args.start.open()?;
     let setup = |entry| args.start.setup(entry, |board| Ok(board.full()));
+    let draw = |write: fn(&Figure<'_>) -> String| {
+        let Setup { board, pegs, .. } = setup(args.start.source.entry(&source)?)?;
+        output::print(&write(&Figure::position(&board, pegs))).map(|_| Exit::Done)
+    };
+    let format = match args.format {
+        FormatFlag::Table => Format::Table,
+        FormatFlag::Json => Format::Json,
+        FormatFlag::Svg => return draw(|figure| figure.to_svg()),
+        FormatFlag::Tikz => return draw(|figure| figure.to_tikz()),
+    };
     let Some(entries) = args.start.source.pack(&source)? else {
         let setup = setup(args.start.source.entry(&source)?)?;
-        args.format.print(&setup.head(FORMAT), |_| picture::setup(&setup))?;
+        format.print(&setup.head(FORMAT), |_| picture::setup(&setup))?;
         return Ok(Exit::Done);
     };
 
@@ -41,12 +62,12 @@ pub fn run(args: Args) -> Result<Exit> {
             Ok(setup) => {
                 let mut head = setup.head(FORMAT);
                 head.level = Some(number);
-                args.format.print(&head, |_| format!("Level {number}, {}\n", picture::setup(&setup)))?
+                format.print(&head, |_| format!("Level {number}, {}\n", picture::setup(&setup)))?
             }
             Err(error) => {
                 exit = Exit::Error;
                 output::error(&format!("{}, level {number}: {error:#}", source.label()));
-                args.format.print(&Head::failed(FORMAT, number, name, &error), |_| String::new())?
+                format.print(&Head::failed(FORMAT, number, name, &error), |_| String::new())?
             }
         };
         if pipe == Pipe::Closed {

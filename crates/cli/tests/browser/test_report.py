@@ -1,56 +1,26 @@
-"""The HTML report in a real browser. scripts/test-browser.sh runs this, with PEGSOL naming the binary."""
+"""The HTML report in Chromium: its boards, tables and charts."""
 
 import json
-import os
-import shutil
-import subprocess
 import tempfile
 import unittest
 from pathlib import Path
 
-from selenium import webdriver
 from selenium.webdriver import ActionChains, Keys
-from selenium.webdriver.chrome.service import Service
 from selenium.webdriver.common.by import By
 from selenium.webdriver.support.ui import Select, WebDriverWait
-
-
-def start_browser(profile):
-    options = webdriver.ChromeOptions()
-    options.binary_location = shutil.which("chromium")
-    flags = "headless disable-gpu disable-quic no-first-run disable-background-networking disable-component-update"
-    for flag in [*flags.split(), "disable-sync", "disable-dev-shm-usage", f"user-data-dir={profile}"]:
-        options.add_argument(f"--{flag}")
-    if hasattr(os, "geteuid") and os.geteuid() == 0:
-        options.add_argument("--no-sandbox")
-    options.set_capability("goog:loggingPrefs", {"browser": "ALL", "performance": "ALL"})
-    return webdriver.Chrome(service=Service(shutil.which("chromedriver")), options=options)
-
-
-def pegsol(*arguments, stdin=None):
-    ran = subprocess.run([os.environ["PEGSOL"], *arguments], input=stdin, capture_output=True, text=True, check=False)
-    assert ran.returncode in (0, 3), ran.stderr
-    return ran.stdout
-
-
-def analyze(line, stdin=None):
-    return json.loads(pegsol("analyze", *line.split(), "--format", "json", stdin=stdin))
+from support import analyze, atlas, start_chromium, write_report
 
 
 class Report(unittest.TestCase):
     @classmethod
     def setUpClass(cls):
         cls.folder = Path(cls.enterClassContext(tempfile.TemporaryDirectory()))
-        cls.browser = cls.enterClassContext(start_browser(cls.folder / "profile"))
+        cls.browser = cls.enterClassContext(start_chromium(cls.folder / "profile"))
         cls.triangle = analyze("triangle15 --measure all")
         cls.english = analyze("english")
 
     def open(self, *analyses, width=1280, scripts=True):
-        files = [self.folder / f"{index}.json" for index in range(len(analyses))]
-        for file, analysis in zip(files, analyses, strict=True):
-            file.write_text(json.dumps(analysis))
-        self.page = self.folder / f"{self.id()}.html"
-        pegsol("report", *files, "--output", self.page)
+        self.page = write_report(self.folder / f"{self.id()}.html", *analyses)
         screen = {"width": width, "height": 900, "deviceScaleFactor": 1, "mobile": False}
         self.browser.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", screen)
         self.browser.execute_cdp_cmd("Emulation.setScriptExecutionDisabled", {"value": not scripts})
@@ -133,7 +103,45 @@ class Report(unittest.TestCase):
         self.assertEqual(self.each(".finish [data-hole=a1] .value"), ["6816"])
         self.assertIn("6,816", self.find(".finish .facts").text)
         self.choose("a3", "a3")
-        self.assertEqual(self.find(".levels div.shown .caption").text, "Positions by level for a3 → a3.")
+        self.assertEqual(self.find(".levels .caption").text, "Positions by level for a3 → a3.")
+        self.assertEqual(self.each(".levels tbody tr:last-child td")[::3], ["1", "1"])
+
+    def test_the_chart_never_shows_another_pair(self):
+        self.open(analyze("triangle15 --measure levels"))
+        self.choose("a1", "a2")
+        self.assertFalse(self.find(".chart").is_displayed() or self.find(".levels table").is_displayed())
+        self.assertEqual(self.find(".levels .note").text, "a1 → a2 is impossible, so no position is winning.")
+        Select(self.find(".levels .start-choice")).select_by_visible_text("e5")
+        self.assertEqual(self.holes(".start .chosen"), ["e5"])
+        self.assertTrue(self.find(".chart").is_displayed())
+        self.assertEqual(self.find(".levels .caption").text, "Positions by level for e5 → e5.")
+        self.assertIn("those for a1 → a1, of which it is a symmetric image", self.find(".levels .note").text)
+
+    def test_what_was_not_measured_or_analysed_is_labelled(self):
+        self.open(atlas("wiegleb"))
+        self.assertIn("may not be the fewest moves", self.find(".player").text)
+        self.assertIn("Shortest not measured", " ".join(self.find(".finish .facts").text.split()))
+        self.open(atlas("wiegleb-central"))
+        self.assertIn("22 moves. No solution has fewer moves.", self.find(".player").text)
+        for panel in (".start", ".finish", ".holes"):
+            self.assertEqual(self.each(f"{panel} .idle .value"), ["\N{EN DASH}"] * 44)
+            self.assertIn("was not analysed", self.find(f"{panel} figcaption").text)
+
+    def test_the_usual_game_comes_first_with_a_picture(self):
+        self.open(self.english)
+        self.assertIn("The last peg can end in the centre", self.find(".usual-game p").text)
+        self.assertLess(self.each(".usual-game svg", "node.getBoundingClientRect().bottom")[0], 600)
+
+    def test_many_boards_make_a_light_page_that_fits(self):
+        names = "6x6 asymmetric diamond41 english french triangle28 wiegleb-central wiegleb"
+        self.open(*map(atlas, names.split()))
+        self.assertLess(len(self.each("*", "0")), 1000)
+        self.assertEqual(self.each("#comparison td a")[-2:], ["wiegleb (e5 → e5)", "wiegleb"])
+        self.assertEqual(self.each(".scroll", "node.scrollWidth - node.clientWidth"), [0, 0])
+        self.browser.find_element(By.CSS_SELECTOR, "#comparison tr:nth-child(5) a").click()
+        WebDriverWait(self.browser, 10).until(lambda _: self.holes("#board-5 .start .chosen"))
+        self.find("#board-4 summary").click()
+        WebDriverWait(self.browser, 10).until(lambda _: self.holes("#board-4 .start .chosen") == ["d4"])
 
     def test_a_class_proof_shows_its_colouring(self):
         self.open(self.english)
@@ -190,8 +198,17 @@ class Report(unittest.TestCase):
         self.assertEqual(self.holes("#board-2 .start .chosen"), ["a3"])
 
     def test_a_phone_does_not_scroll_sideways(self):
-        self.open(self.triangle, analyze("triangle120 --time-limit 1s"), width=360)
+        self.open(self.triangle, analyze("triangle120 --start a1 --time-limit 1s"), width=360)
         self.assertEqual(self.each("html", "node.scrollWidth - node.clientWidth"), [0])
+        self.open(atlas("english"), atlas("wiegleb-central"), width=390)
+        self.assertEqual(set(self.each("html, .scroll", "node.scrollWidth - node.clientWidth")), {0})
+
+    def test_the_focus_stays_in_sight_on_a_phone(self):
+        self.open(self.triangle, width=390)
+        self.find(".pairs tbody tr:last-child button").send_keys(Keys.ENTER)
+        (box,) = self.each(":focus", "node.getBoundingClientRect()")
+        self.assertTrue(0 <= box["top"] < box["bottom"] <= 900, box)
+        self.assertIn("→", self.find(":focus").text)
 
     def test_tables_and_boards_show_without_scripts(self):
         self.open(self.triangle, scripts=False)
@@ -199,7 +216,6 @@ class Report(unittest.TestCase):
             self.assertTrue(self.find(selector).is_displayed(), selector)
         controls = self.browser.find_elements(By.CSS_SELECTOR, "button, select, input")
         self.assertFalse(any(control.is_displayed() for control in controls))
-
-
-if __name__ == "__main__":
-    unittest.main()
+        self.open(*[self.triangle] * 4, scripts=False)
+        self.find("#board-4 summary").click()
+        self.assertTrue(self.find("#board-4 .pairs table").is_displayed())

@@ -3,6 +3,7 @@
 mod analyze;
 mod bad_input;
 mod examples;
+mod figures;
 mod jobs;
 mod packs;
 mod process;

@@ -45,7 +45,7 @@ fn edited(analysis: &Value, pointer: &str, value: Value) -> Value {
 }
 
 #[test]
-fn the_picture_in_the_readme_is_current() {
+fn the_picture_in_the_manual_is_current() {
     assert_committed("docs/english.svg", &report(&analyze("english"), "svg").exits(0).stdout);
 }
 
@@ -122,6 +122,68 @@ fn boards_of_one_name_are_told_apart() {
     all("markdown").says("## Comparison").says("| 3x4 | 12 |").says("| 3x4 (diagonal) | 12 |").says("| 3x4 (2) | 12 |");
     assert_eq!(rows(&all("csv")).len(), 3 * 144);
     all("svg").refuses("one analysis");
+}
+
+#[test]
+fn analyses_of_one_board_are_named_by_what_they_cover() {
+    let folder = tempdir().unwrap();
+    let lines = ["triangle10 --start a2 --finish b2", "triangle10", "triangle10 --start a2", "triangle10 --finish b2"];
+    let files = lines.map(|line| write(folder.path(), line, analyze(line).to_string()));
+    let ran = pegsol(&[&["report", "--format", "csv"], &files.each_ref().map(String::as_str)[..]].concat());
+    let mut names: Vec<_> = rows(&ran).into_iter().map(|row| row["board"].clone()).collect();
+    names.dedup();
+    assert_eq!(names, ["triangle10 (a2 → b2)", "triangle10", "triangle10 (from a2)", "triangle10 (to b2)"]);
+}
+
+#[test]
+fn the_findings_open_with_the_usual_game() {
+    for (line, answer, detail) in [
+        ("english --start d4", "The usual game can be won.", "The last peg can end in the centre."),
+        ("french --start d4", "The usual game cannot be won.", "No play leaves a single peg."),
+        ("triangle15", "The usual game can be won.", "with the top corner (a1) empty at first"),
+        (
+            "english --start d4 --finish d1",
+            "The usual game can be played down",
+            "the centre was not analysed. It can end in d1",
+        ),
+        (
+            "english --start c1 --finish c1",
+            "The usual game, with the centre (d4) empty at first, was not analysed",
+            "c1",
+        ),
+        ("4x3", "This board has no centre hole", "play can end with one peg"),
+    ] {
+        report(&analyze(line), "markdown").says(&format!("## Findings **{answer}")).says(detail);
+    }
+}
+
+#[test]
+fn a_found_length_is_not_called_the_fewest() {
+    let line = "triangle15 --start a1 --finish a1";
+    report(&analyze(line), "markdown").says("moves, not proved shortest)");
+    report(&analyze(&format!("{line} --measure shortest")), "markdown").says("(10 moves, shortest)");
+}
+
+#[test]
+fn the_totals_of_an_incomplete_analysis_say_at_least() {
+    let mut analysis = analyze("triangle15");
+    for finish in analysis["starts"][4]["finishes"].as_array_mut().unwrap() {
+        *finish = json!({"hole": finish["hole"], "verdict": "unknown", "limit": "time"});
+    }
+    for format in ["html", "markdown", "svg"] {
+        report(&analysis, format)
+            .says("Of the 15 starts, at least 14 can be played down")
+            .says("at least 53 are solvable: at least 12 up to symmetry");
+    }
+}
+
+#[test]
+fn no_csv_opens_a_formula_after_a_semicolon() {
+    let analysis = edited(&analyze("3x1"), "/board/name", json!("x;=1+1;"));
+    let pack = json!([{"name": "x;=1+1;", "board": ["oo."]}, {"name": "y", "board": ["oo."]}]);
+    for ran in [report(&analysis, "csv"), run_on("solve - --format csv", pack.to_string())] {
+        assert!(!ran.exits(0).says("\"x;'=1+1;\"").stdout.contains(";="));
+    }
 }
 
 #[test]

@@ -1,76 +1,103 @@
 //! The report as CSV: a header, then a row for each pair, symmetric ones too.
+//!
+//! A missing number is an empty cell, so that its column stays numeric. The columns `unknown` and `not_measured` name
+//! such cells. Columns that only some requests bring come last, so that the others never move.
 
-use pegsol_analyzer::analysis::Measured;
+use pegsol_analyzer::{Field, Measures, Subject};
 use pegsol_core::Notation;
 
-use crate::model::{
-    gauge::Gauge,
-    reproduce::{self, Recipe},
-    study::Study,
-    table::{Cell, Kind},
-    words::{self, TERMS},
+use crate::{
+    model::{
+        checked::CheckedAnalysis,
+        entry::CheckedPair,
+        fields,
+        quantity::{Quantity, Scalar},
+        reproduce::{self, Reproduction},
+        terms::terms,
+        words,
+    },
+    text::csv_line,
 };
-use crate::text::csv_line;
 
-/// A figure that is missing is empty, so that its column stays numeric; `unknown` and
-/// `not_measured` name such columns.
-pub fn render(studies: &[Study<'_>]) -> String {
+/// A column's name, and its cell in one row.
+type Cells = Vec<(&'static str, String)>;
+
+pub fn render(analyses: &[CheckedAnalysis<'_>]) -> String {
+    let fields: Vec<_> = fields::reported(analyses).filter(|&field| fields::is_scalar(field)).collect();
+    let (basic, others): (Vec<_>, Vec<_>) = fields.iter().partition(|&&field| Measures::all().gives(field));
+    let mut terms = terms(analyses).iter().map(|(term, meaning)| format!("{term}: {meaning}")).collect::<Vec<_>>();
     let mut text = String::new();
-    let mut terms =
-        Some(TERMS.iter().map(|(term, meaning)| format!("{term}: {meaning}")).collect::<Vec<_>>().join(" "));
-    for study in studies {
-        let (board, recipe) = (&study.board, Recipe::of(study));
-        let (name, version) = (&study.name, reproduce::version(study));
-        for pair in &study.pairs {
-            let (start, finish) = (&study.starts[pair.start], pair.data);
-            let mut kinds = vec![
-                ("reachable", Cell::measured(&start.data.reachable, Cell::count).kind),
-                ("most_pegs_stuck", Cell::measured(&start.data.most_pegs_stuck, Cell::small).kind),
-            ];
-            kinds.extend(Gauge::ALL.map(|gauge| (gauge.measure().name(), gauge.cell(finish).kind)));
-            let columns =
-                |kind| kinds.iter().filter(|each| each.1 == kind).map(|each| each.0).collect::<Vec<_>>().join(" ");
-            let row = [
-                ("board", name.clone()),
-                ("grid", board.grid().to_string()),
-                ("holes", board.hole_count().to_string()),
-                ("start", board.hole_names(start.vacant).join(" ")),
-                ("finish", board.hole_name(pair.hole)),
-                ("distinct", (pair.orbit.size > 0).to_string()),
-                ("verdict", words::verdict(finish.verdict).to_owned()),
-                ("reason", pair.reason().map_or("", words::reason).to_owned()),
-                ("fewest_pegs", start.data.fewest_pegs.to_string()),
-                ("fewest_pegs_proved", start.data.fewest_pegs_proved.to_string()),
-                ("reachable", digits(&start.data.reachable)),
-                ("most_pegs_stuck", digits(&start.data.most_pegs_stuck)),
-                ("winning", digits(&finish.winning)),
-                ("solutions", digits(&finish.solutions)),
-                ("shortest", digits(&finish.shortest)),
-                (
-                    "odds",
-                    finish.odds.known().map(|&odds| serde_json::Value::from(odds).to_string()).unwrap_or_default(),
-                ),
-                (
-                    "solution",
-                    pair.solution.as_ref().map(|game| game.write(board, Notation::Standard)).unwrap_or_default(),
-                ),
-                ("unknown", columns(Kind::Unknown)),
-                ("not_measured", columns(Kind::NotMeasured)),
-                ("limit", finish.limit.or(start.data.limit).map_or("", |limit| limit.name()).to_owned()),
+    for checked in analyses {
+        let (name, version, reproduction) = (checked.name(), reproduce::version(checked), Reproduction::of(checked));
+        for pair in &checked.pairs {
+            let row = Row { checked, pair };
+            let mut cells = vec![("board", name.clone())];
+            cells.extend(row.verdict());
+            cells.extend(row.values(&basic));
+            cells.extend(row.solution_and_gaps(&fields));
+            cells.extend([
                 ("version", version.clone()),
-                ("command", recipe.pair(start.vacant, pair.hole)),
+                ("command", reproduction.pair(checked.start_of(pair).vacant, pair.hole)),
                 // CSV has no comments, so the first row carries the definitions.
-                ("terms", terms.take().unwrap_or_default()),
-            ];
+                ("terms", std::mem::take(&mut terms).join(" ")),
+            ]);
+            cells.extend(row.values(&others));
             if text.is_empty() {
-                text = csv_line(row.iter().map(|(column, _)| column));
+                text = csv_line(cells.iter().map(|(column, _)| column));
             }
-            text += &csv_line(row.iter().map(|(_, cell)| cell));
+            text += &csv_line(cells.iter().map(|(_, cell)| cell));
         }
     }
     text
 }
 
-fn digits(measured: &Measured<impl ToString>) -> String {
-    measured.known().map(ToString::to_string).unwrap_or_default()
+struct Row<'a> {
+    checked: &'a CheckedAnalysis<'a>,
+    pair: &'a CheckedPair<'a>,
+}
+
+impl Row<'_> {
+    fn verdict(&self) -> Cells {
+        let (board, pair, start) = (&self.checked.board, self.pair, self.checked.start_of(self.pair));
+        vec![
+            ("grid", board.grid().to_string()),
+            ("holes", board.hole_count().to_string()),
+            ("start", board.hole_names(start.vacant).join(" ")),
+            ("finish", board.hole_name(pair.hole)),
+            ("distinct", pair.orbit.is_representative().to_string()),
+            ("verdict", words::verdict(pair.entry.verdict).to_owned()),
+            ("reason", pair.reason().map_or("", words::reason).to_owned()),
+            ("fewest_pegs", start.entry.fewest_pegs.to_string()),
+            ("fewest_pegs_proved", start.entry.fewest_pegs_proved.to_string()),
+        ]
+    }
+
+    fn quantity(&self, field: Field) -> Quantity {
+        match field.subject() {
+            Subject::Start => self.checked.start_of(self.pair).quantity(field),
+            Subject::Pair => self.pair.quantity(field),
+        }
+    }
+
+    fn values(&self, fields: &[Field]) -> Cells {
+        fields.iter().map(|&field| (field.name(), digits(self.quantity(field).exact()))).collect()
+    }
+
+    fn solution_and_gaps(&self, fields: &[Field]) -> Cells {
+        let (board, pair, start) = (&self.checked.board, self.pair, self.checked.start_of(self.pair));
+        let named = |is_gap: fn(Quantity) -> bool| {
+            let gaps = fields.iter().filter(|&&field| is_gap(self.quantity(field)));
+            gaps.map(|field| field.name()).collect::<Vec<_>>().join(" ")
+        };
+        vec![
+            ("solution", pair.solution.as_ref().map(|game| game.write(board, Notation::Standard)).unwrap_or_default()),
+            ("unknown", named(|quantity| matches!(quantity, Quantity::Unknown | Quantity::Bounded { .. }))),
+            ("not_measured", named(|quantity| quantity == Quantity::NotMeasured)),
+            ("limit", pair.entry.limit.or(start.entry.limit).map_or("", |limit| limit.name()).to_owned()),
+        ]
+    }
+}
+
+fn digits(number: Option<&Scalar>) -> String {
+    number.map(Scalar::digits).unwrap_or_default()
 }

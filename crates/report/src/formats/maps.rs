@@ -1,4 +1,4 @@
-//! Boards drawn in their true geometry.
+//! Maps of a board, which mark each hole as a start or as a finish.
 
 use std::collections::BTreeSet;
 
@@ -6,25 +6,26 @@ use askama::Template;
 use pegsol_analyzer::analysis::VerdictKind;
 use pegsol_core::{Board, Hole, Position};
 
-use crate::model::{
-    gauge::heat,
-    study::{Start, Study},
-    tables::ending_in,
-    words::counted,
+use crate::{
+    model::{checked::CheckedAnalysis, entry::CheckedStart, scale::heat},
+    text::counted,
 };
 
 /// The distance between neighbours in a row, in SVG units.
 pub const PITCH: i32 = 48;
 const MARGIN: i32 = 28;
+/// The lengths of the strokes that make a dot and a dash.
+const DOT: f64 = 0.1;
+const DASH: f64 = 16.0;
 
 /// Where a board's holes are drawn.
-pub struct Layout {
+pub struct Geometry {
     pub width: i32,
     pub height: i32,
     pub points: Vec<(i32, i32)>,
 }
 
-impl Layout {
+impl Geometry {
     pub fn of(board: &Board) -> Self {
         let scaled = |length: f64| (length * f64::from(PITCH)).round() as i32;
         let plane =
@@ -35,9 +36,10 @@ impl Layout {
         Self { width: right + MARGIN, height: bottom + MARGIN, points }
     }
 
-    /// A path that a wide stroke turns into a dot on each of `holes`.
-    fn dots(&self, holes: Position) -> String {
-        holes.holes().map(|hole| self.points[hole.index()]).map(|(x, y)| format!("M{x} {y}h.1")).collect()
+    /// A path with a stroke of `length` across each of `holes`. A wide pen turns the shortest strokes into dots.
+    fn strokes(&self, holes: Position, length: f64) -> String {
+        let stroke = |(x, y): (i32, i32)| format!("M{} {y}h{length}", x - length as i32 / 2);
+        holes.holes().map(|hole| stroke(self.points[hole.index()])).collect()
     }
 
     /// A path along every line that a jump can follow.
@@ -57,10 +59,10 @@ pub struct Map {
     width: i32,
     height: i32,
     lines: String,
-    spots: Vec<Spot>,
+    holes: Vec<MarkedHole>,
 }
 
-struct Spot {
+struct MarkedHole {
     x: i32,
     y: i32,
     name: String,
@@ -71,54 +73,65 @@ struct Spot {
 
 /// How many of a hole's pairs are solvable and how many unknown.
 #[derive(Clone, Copy)]
-struct Tally {
+struct PairCounts {
     solvable: usize,
     unknown: usize,
 }
 
 impl Map {
+    /// The meaning of each mark on the map that is not a number.
+    pub fn key(&self) -> String {
+        let meanings = [
+            ("impossible", "× is none."),
+            ("unknown", "? is unknown."),
+            ("idle", "A hole with a dash was not analysed."),
+        ];
+        let used = meanings.into_iter().filter(|(class, _)| self.holes.iter().any(|hole| hole.class == *class));
+        used.map(|(_, meaning)| meaning).collect::<Vec<_>>().join(" ")
+    }
+
     /// How many finishes each one-hole start has.
-    pub fn of_starts(study: &Study<'_>) -> Self {
-        let tally = |hole: Hole| {
-            let start = study.starts.iter().find(|start| start.vacant == hole.into())?;
-            let count = |verdict| study.finishes(start, verdict).len() as usize;
-            Some(Tally { solvable: count(VerdictKind::Solvable), unknown: count(VerdictKind::Unknown) })
+    pub fn of_starts(checked: &CheckedAnalysis<'_>) -> Self {
+        let pair_counts = |hole: Hole| {
+            let start = checked.starts.iter().find(|start| start.vacant == hole.into())?;
+            let count = |verdict| checked.finishes(start, verdict).len() as usize;
+            Some(PairCounts { solvable: count(VerdictKind::Solvable), unknown: count(VerdictKind::Unknown) })
         };
-        Self::new(&study.board, "Starting holes", "finishing hole", tally)
+        Self::new(&checked.board, "Starting holes", "finishing hole", pair_counts)
     }
 
     /// How many starts reach each finishing hole.
-    pub fn of_finishes(study: &Study<'_>) -> Self {
-        let listed = study.finishing_holes();
-        let tally = |hole| {
-            let open = listed.contains(hole).then(|| ending_in(study, hole))?;
-            let solvable = open.iter().filter(|finish| finish.verdict == VerdictKind::Solvable).count();
-            Some(Tally { solvable, unknown: open.len() - solvable })
+    pub fn of_finishes(checked: &CheckedAnalysis<'_>) -> Self {
+        let listed = checked.finishing_holes();
+        let pair_counts = |hole| {
+            let open = listed.contains(hole).then(|| checked.ending_in(hole))?;
+            let solvable = open.iter().filter(|pair| pair.is_solvable()).count();
+            Some(PairCounts { solvable, unknown: open.len() - solvable })
         };
-        Self::new(&study.board, "Finishing holes", "start", tally)
+        Self::new(&checked.board, "Finishing holes", "start", pair_counts)
     }
 
-    fn new(board: &Board, label: &'static str, noun: &str, tally: impl Fn(Hole) -> Option<Tally>) -> Self {
-        let layout = Layout::of(board);
-        let tallies: Vec<_> = board.holes().map(tally).collect();
-        let counts = || tallies.iter().flatten().map(|tally| tally.solvable).filter(|&count| count > 0);
+    fn new(board: &Board, label: &'static str, noun: &str, pair_counts: impl Fn(Hole) -> Option<PairCounts>) -> Self {
+        let geometry = Geometry::of(board);
+        let all: Vec<_> = board.holes().map(pair_counts).collect();
+        let counts = || all.iter().flatten().map(|pair_counts| pair_counts.solvable).filter(|&count| count > 0);
         let (least, most) = (counts().min().unwrap_or(0) as f64, counts().max().unwrap_or(0) as f64);
-        let spot = |hole: Hole| {
-            let (class, value, description) = match tallies[hole.index()] {
-                None => ("idle", String::new(), "not analysed".to_owned()),
-                Some(Tally { solvable: 0, unknown: 0 }) => ("impossible", "×".to_owned(), format!("no {noun}")),
-                Some(Tally { solvable: 0, .. }) => ("unknown", "?".to_owned(), "unknown".to_owned()),
-                Some(Tally { solvable, unknown }) => {
+        let marked = |hole: Hole| {
+            let (class, value, description) = match all[hole.index()] {
+                None => ("idle", "–".to_owned(), "not analysed".to_owned()),
+                Some(PairCounts { solvable: 0, unknown: 0 }) => ("impossible", "×".to_owned(), format!("no {noun}")),
+                Some(PairCounts { solvable: 0, .. }) => ("unknown", "?".to_owned(), "unknown".to_owned()),
+                Some(PairCounts { solvable, unknown }) => {
                     let (sign, words) = if unknown > 0 { ("≥", "at least ") } else { ("", "") };
                     let description = format!("{words}{}", counted(solvable, noun));
                     (heat(solvable as f64, least, most), format!("{sign}{solvable}"), description)
                 }
             };
-            let (x, y) = layout.points[hole.index()];
-            Spot { x, y, name: board.hole_name(hole), class, value, description }
+            let (x, y) = geometry.points[hole.index()];
+            MarkedHole { x, y, name: board.hole_name(hole), class, value, description }
         };
-        let spots = board.holes().map(spot).collect();
-        Self { label, width: layout.width, height: layout.height, lines: layout.lines(board), spots }
+        let holes = board.holes().map(marked).collect();
+        Self { label, width: geometry.width, height: geometry.height, lines: geometry.lines(board), holes }
     }
 }
 
@@ -136,28 +149,45 @@ pub struct Miniature {
 }
 
 impl Miniature {
+    /// The meaning of each kind of dot in `miniatures`.
+    pub fn key(miniatures: &[Self]) -> String {
+        let meanings = [
+            ("solvable", " Large dot: solvable."),
+            ("impossible", " Small dot: impossible."),
+            ("unknown", " Square: unknown."),
+            ("idle", " Dash: not analysed."),
+        ];
+        let is_used = |class| miniatures.iter().flat_map(|each| &each.dots).any(|dots| dots.0 == class);
+        let used = meanings.into_iter().filter(|&(class, _)| is_used(class)).map(|(_, meaning)| meaning);
+        ["Ring: empty at first."].into_iter().chain(used).collect()
+    }
+
     /// One for each distinct start.
-    pub fn all(study: &Study<'_>) -> Vec<Self> {
-        let layout = Layout::of(&study.board);
-        let miniature = |start: &Start<'_>| {
+    pub fn all(checked: &CheckedAnalysis<'_>) -> Vec<Self> {
+        let geometry = Geometry::of(&checked.board);
+        let miniature = |start: &CheckedStart<'_>| {
             let kinds = [VerdictKind::Solvable, VerdictKind::Impossible, VerdictKind::Unknown];
-            let [solvable, impossible, unknown] = kinds.map(|kind| study.finishes(start, kind));
-            let idle = study.board.complement(solvable | impossible | unknown);
+            let [solvable, impossible, unknown] = kinds.map(|kind| checked.finishes(start, kind));
+            let idle = checked.board.complement(solvable | impossible | unknown);
             let dots = [("idle", idle), ("impossible", impossible), ("unknown", unknown), ("solvable", solvable)];
-            let name = study.start_name(start);
+            let name = checked.start_name(start);
+            let at_least = if unknown.is_empty() { "" } else { "at least " };
             Self {
-                description: format!("Start {name}: {}", counted(solvable.len() as usize, "solvable finishing hole")),
+                description: format!(
+                    "Start {name}: {at_least}{}",
+                    counted(solvable.len() as usize, "solvable finishing hole")
+                ),
                 name,
-                width: layout.width,
-                height: layout.height,
+                width: geometry.width,
+                height: geometry.height,
                 dots: dots
                     .iter()
                     .filter(|dots| !dots.1.is_empty())
-                    .map(|&(class, holes)| (class, layout.dots(holes)))
+                    .map(|&(class, holes)| (class, geometry.strokes(holes, if class == "idle" { DASH } else { DOT })))
                     .collect(),
-                vacancies: start.vacant.holes().map(|hole| layout.points[hole.index()]).collect(),
+                vacancies: start.vacant.holes().map(|hole| geometry.points[hole.index()]).collect(),
             }
         };
-        study.distinct_starts().map(miniature).collect()
+        checked.distinct_starts().map(miniature).collect()
     }
 }

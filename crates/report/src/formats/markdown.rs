@@ -1,37 +1,35 @@
 //! The report as GitHub-flavoured Markdown.
 
 use askama::Template;
+use pegsol_core::Board;
 
-use crate::model::{
-    chapter::{Chapter, report_title},
-    study::Study,
-    table::Table,
-    tables,
-    words::TERMS,
-};
+use crate::model::{chapter::Chapter, checked::CheckedAnalysis, names, table::Table, tables::Comparison, terms::terms};
 
 #[derive(Template)]
 #[template(path = "report.md")]
-struct Document<'a> {
+struct Document {
     title: String,
-    comparison: Option<Table>,
+    comparison: Option<Comparison>,
     /// Each with its board drawn in text.
-    chapters: Vec<(Chapter<'a>, String)>,
+    chapters: Vec<(Chapter, String)>,
     /// What starts the heading of a part of a chapter.
     heading: &'static str,
+    terms: Vec<(String, &'static str)>,
 }
 
-pub fn render(studies: &[Study<'_>]) -> String {
-    let chapters: Vec<_> = studies.iter().map(|study| (Chapter::new(study), picture(study))).collect();
-    let title = report_title(&chapters.iter().map(|chapter| &chapter.0).collect::<Vec<_>>());
-    let comparison = (studies.len() > 1).then(|| tables::comparison(studies));
-    let heading = if comparison.is_some() { "###" } else { "##" };
-    Document { title, comparison, chapters, heading }.to_string()
+pub fn render(analyses: &[CheckedAnalysis<'_>]) -> String {
+    let document = Document {
+        title: names::report_title(analyses),
+        comparison: Comparison::of(analyses),
+        chapters: analyses.iter().map(|checked| (Chapter::of(checked), hole_names(&checked.board))).collect(),
+        heading: if analyses.len() > 1 { "###" } else { "##" },
+        terms: terms(analyses),
+    };
+    document.to_string()
 }
 
 /// The names of the holes, each where it lies on the board.
-fn picture(study: &Study<'_>) -> String {
-    let board = &study.board;
+fn hole_names(board: &Board) -> String {
     let x = |hole| board.grid().point(board.cell(hole)).0;
     let left = board.holes().map(x).fold(f64::INFINITY, f64::min);
     let longest = board.hole_names(board.full()).iter().map(String::len).max().unwrap_or(0);
@@ -66,9 +64,9 @@ impl Table {
             return self.caption.clone();
         }
         let line = |cells: Vec<String>| format!("\n| {} |", cells.join(" | "));
-        let titles = self.columns.iter().map(|column| column.title.to_owned()).collect();
+        let titles = self.columns.iter().map(|column| column.title.clone()).collect();
         let rules = self.columns.iter().map(|column| if column.numeric { "--:" } else { "---" }.to_owned()).collect();
-        let rows = self.rows.iter().map(|row| row.iter().map(|cell| escaped(&cell.text)).collect());
+        let rows = self.rows.iter().map(|row| row.iter().map(|cell| escaped(&cell.text())).collect());
         format!("{}\n{}", self.caption, [titles, rules].into_iter().chain(rows).map(line).collect::<String>())
     }
 }

@@ -1,8 +1,6 @@
-//! A module for each format, and the pictures that they share.
+//! A module for each format, and the maps of the board that they share.
 
-mod chart;
 pub mod csv;
-mod explorer;
 pub mod html;
 mod maps;
 pub mod markdown;

@@ -2,13 +2,13 @@
 
 use askama::Template;
 
-use super::maps::{Layout, Map, Miniature};
+use super::maps::{Geometry, Map, Miniature};
 use crate::{
     error::Error,
     model::{
-        chapter, findings,
-        reproduce::{self, Recipe},
-        study::Study,
+        checked::CheckedAnalysis,
+        fields, findings, names,
+        reproduce::{self, Reproduction},
     },
 };
 
@@ -18,15 +18,18 @@ const STYLE: &str = include_str!("../../templates/css/board.css");
 const MAP_WIDTH: i32 = 344;
 const GRID_WIDTH: i32 = 528;
 const GRID_LEFT: i32 = 392;
-const TOP: i32 = 104;
+const TOP: i32 = 120;
 /// The room under a miniature, for its name.
 const CAPTION: i32 = 30;
+/// The room for the key under the pictures, and for each line of text under that.
+const KEY: i32 = 48;
+const LINE: i32 = 20;
 
 #[derive(Template)]
 #[template(path = "report.svg")]
-struct Poster {
+struct Overview {
     title: String,
-    headline: String,
+    headline: Vec<String>,
     description: String,
     is_partial: bool,
     map: Map,
@@ -35,15 +38,20 @@ struct Poster {
     miniatures: Vec<(i32, i32, Miniature)>,
     cell_width: i32,
     cell_height: i32,
+    miniature_key: String,
+    /// The extreme of each measure, with where its line begins.
+    extremes: Vec<(i32, i32, String)>,
+    height: i32,
     /// Where the pictures end.
     bottom: i32,
 }
 
-pub fn render(studies: &[Study<'_>]) -> Result<String, Error> {
-    let [study] = studies else { return Err(Error::OneAnalysisOnly(studies.len())) };
-    let layout = Layout::of(&study.board);
-    let height_at = |width: i32| (width * layout.height / layout.width).min(2 * width);
-    let miniatures = Miniature::all(study);
+pub fn render(analyses: &[CheckedAnalysis<'_>]) -> Result<String, Error> {
+    let [checked] = analyses else { return Err(Error::OneAnalysisOnly(analyses.len())) };
+    let geometry = Geometry::of(&checked.board);
+    let height_at = |width: i32| (width * geometry.height / geometry.width).min(2 * width);
+    let miniatures = Miniature::all(checked);
+    let miniature_key = Miniature::key(&miniatures);
     let columns = (miniatures.len() as f64).sqrt().ceil().max(4.0) as i32;
     let (cell_width, map_height) = (GRID_WIDTH / columns, height_at(MAP_WIDTH));
     let cell_height = height_at(cell_width - 12);
@@ -51,17 +59,32 @@ pub fn render(studies: &[Study<'_>]) -> Result<String, Error> {
         (GRID_LEFT + index % columns * cell_width, TOP + 8 + index / columns * (cell_height + CAPTION + 12), miniature)
     };
     let miniatures: Vec<_> = miniatures.into_iter().zip(0..).map(place).collect();
-    let poster = Poster {
-        title: format!("Peg solitaire: {}", chapter::title(study)),
-        headline: findings::headline(study),
-        description: format!("{} {}", reproduce::provenance(study), Recipe::of(study).commands()),
-        is_partial: findings::gaps(study).is_some(),
-        map: Map::of_starts(study),
-        bottom: miniatures.iter().map(|(_, y, _)| y + cell_height + CAPTION).fold(TOP + map_height, i32::max),
+    let bottom = miniatures.iter().map(|(_, y, _)| y + cell_height + CAPTION).fold(TOP + map_height, i32::max);
+    let in_two_columns = |(text, index): (String, i32)| {
+        (if index % 2 == 0 { 24 } else { GRID_LEFT }, bottom + KEY + LINE / 2 + index / 2 * LINE, text)
+    };
+    let extremes: Vec<_> = extremes(checked).into_iter().zip(0..).map(in_two_columns).collect();
+    let overview = Overview {
+        title: format!("Peg solitaire: {}", names::title(checked)),
+        headline: findings::headline(checked),
+        description: format!("{} {}", reproduce::provenance(checked), Reproduction::of(checked).commands()),
+        is_partial: findings::unknowns(checked).is_some(),
+        map: Map::of_starts(checked),
+        height: extremes.last().map_or(bottom + KEY, |(_, y, _)| y + LINE),
+        extremes,
+        bottom,
+        miniature_key,
         map_height,
         miniatures,
         cell_width,
         cell_height,
     };
-    Ok(poster.to_string())
+    Ok(overview.to_string())
+}
+
+/// Such as `Shortest: 13 to 15`, for each field that was measured.
+fn extremes(checked: &CheckedAnalysis<'_>) -> Vec<String> {
+    let fields = fields::reported(std::slice::from_ref(checked)).filter(|&field| fields::is_scalar(field));
+    let extremes = fields.map(|field| (fields::extreme_title(field), fields::board_extreme(checked, field)));
+    extremes.filter(|(_, extreme)| extreme.is_number()).map(|(title, extreme)| format!("{title}: {extreme}")).collect()
 }

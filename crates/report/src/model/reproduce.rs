@@ -3,18 +3,16 @@
 //! They are built from checked holes and measures alone, so no text of a user's ever reaches a shell.
 
 use pegsol_analyzer::{
-    Measure, Measures,
+    Measure, Measures, Subject,
     analysis::{RequestInfo, Selection},
 };
 use pegsol_core::{Board, Hole, Position};
 
-use super::{
-    study::Study,
-    words::{VERSION, printable},
-};
+use super::{checked::CheckedAnalysis, words::VERSION};
+use crate::text::printable;
 
 /// The runs of `pegsol analyze` that add up to an analysis.
-pub struct Recipe<'a> {
+pub struct Reproduction<'a> {
     board: &'a Board,
     /// The command up to and including the board.
     program: String,
@@ -28,11 +26,11 @@ struct Run {
     measures: Measures,
 }
 
-impl<'a> Recipe<'a> {
+impl<'a> Reproduction<'a> {
     /// A built-in board goes by name, and any other as a picture on standard input.
-    pub fn of(study: &'a Study<'_>) -> Self {
-        let (board, grid, request) = (&study.board, study.board.grid(), &study.analysis.request);
-        let program = match &study.builtin {
+    pub fn of(checked: &'a CheckedAnalysis<'_>) -> Self {
+        let (board, grid, request) = (&checked.board, checked.board.grid(), &checked.analysis.request);
+        let program = match &checked.builtin {
             Some(builtin) if builtin.board.grid() == grid => format!("pegsol analyze {}", builtin.board.name()),
             Some(builtin) => format!("pegsol analyze {} --grid {grid}", builtin.board.name()),
             None => format!("printf '%s\\n' '{}' | pegsol analyze - --grid {grid}", rows(board).join("' '")),
@@ -51,8 +49,11 @@ impl<'a> Recipe<'a> {
         let has_start =
             |run: &&Run| if run.starts.is_empty() { vacant.len() == 1 } else { run.starts.contains(&vacant) };
         let measures = self.runs.iter().filter(has_start).flat_map(|run| {
+            // A run for another finish still gives the measures that belong to the start alone.
             let has_finish = run.finish.is_none_or(|finish| finish == hole);
-            run.measures.iter().filter(move |&measure| has_finish || measure == Measure::Reachable)
+            run.measures
+                .iter()
+                .filter(move |&measure| has_finish || measure.fields().all(|field| field.subject() == Subject::Start))
         });
         self.command(&Run { starts: vec![vacant], finish: Some(hole), measures: measures.collect() })
     }
@@ -60,11 +61,10 @@ impl<'a> Recipe<'a> {
     fn command(&self, run: &Run) -> String {
         let starts = run.starts.iter().map(|&vacant| format!(" --start {}", self.board.hole_names(vacant).join(",")));
         let finish = run.finish.map(|hole| format!(" --finish {}", self.board.hole_name(hole)));
-        let measures = match run.measures {
-            Measures::NONE => None,
-            measures if measures == Measures::all() => Some("all".to_owned()),
-            measures => Some(measures.iter().map(Measure::name).collect::<Vec<_>>().join(",")),
-        };
+        let has_all = run.measures | Measures::all() == run.measures;
+        let named = run.measures.iter().filter(|&measure| !(has_all && Measures::all().has(measure)));
+        let names: Vec<_> = has_all.then_some("all").into_iter().chain(named.map(Measure::name)).collect();
+        let measures = (!names.is_empty()).then(|| names.join(","));
         let options = starts.chain(finish).chain(measures.map(|list| format!(" --measure {list}")));
         options.fold(self.program.clone(), |command, option| command + &option)
     }
@@ -93,13 +93,13 @@ fn rows(board: &Board) -> Vec<String> {
 }
 
 /// The release that computed the analysis.
-pub fn version(study: &Study<'_>) -> String {
-    Some(printable(&study.analysis.run.version)).filter(|text| !text.is_empty()).unwrap_or_else(|| "unknown".into())
+pub fn version(checked: &CheckedAnalysis<'_>) -> String {
+    Some(printable(&checked.analysis.run.version)).filter(|text| !text.is_empty()).unwrap_or_else(|| "unknown".into())
 }
 
 /// Which releases computed and reported the analysis.
-pub fn provenance(study: &Study<'_>) -> String {
-    match version(study) {
+pub fn provenance(checked: &CheckedAnalysis<'_>) -> String {
+    match version(checked) {
         version if version == VERSION => format!("Computed and reported by pegsol {VERSION}."),
         version => format!("Computed by pegsol (version {version}) and reported by pegsol {VERSION}."),
     }

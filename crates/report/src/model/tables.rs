@@ -1,173 +1,160 @@
 //! The tables of starts, pairs, finishing holes and boards.
 
-use pegsol_analyzer::{
-    Count,
-    analysis::{Finish, Measured, VerdictKind},
-};
+use pegsol_analyzer::{Field, Subject, analysis::VerdictKind};
 use pegsol_core::{Hole, Position};
 
 use super::{
-    gauge::Gauge,
-    study::{Pair, Start, Study, least_image},
+    checked::CheckedAnalysis,
+    entry::{CheckedPair, CheckedStart},
+    fields,
+    orbit::least_image,
+    quantity::Quantity,
     table::{Cell, Table},
-    words::{self, counted},
+    words,
 };
+use crate::text::{counted, grouped};
 
-/// With no more distinct pairs than this, those that fail the class test are listed too.
+/// With no more distinct pairs than this, a table that also lists those that fail the class test is still short.
 const FEW_PAIRS: usize = 12;
 
-pub fn starts(study: &Study<'_>) -> Table {
-    let holes = |holes: Position| match holes.len() {
-        0 => Cell::text("none").sorted_by(0),
-        count => Cell::text(study.board.hole_names(holes).join(", ")).sorted_by(count),
+/// The headings of some fixed columns, and then of a column for each field.
+fn titles(fixed: &[&str], fields: &[Field], title: fn(Field) -> String) -> Vec<String> {
+    fixed.iter().map(|&fixed| fixed.to_owned()).chain(fields.iter().copied().map(title)).collect()
+}
+
+pub fn starts(checked: &CheckedAnalysis<'_>) -> Table {
+    let fields = fields::scalars(checked, Subject::Start);
+    let holes = |holes: Position, none: &str| {
+        let names = if holes.is_empty() { none.to_owned() } else { checked.board.hole_names(holes).join(", ") };
+        Cell::Text(names, Some(holes.len() as usize))
     };
-    let any_unknown = study.count(VerdictKind::Unknown) > 0;
-    let row = |start: &Start<'_>| {
-        vec![
-            Cell::text(study.start_name(start)).sorted_by(start.orbit.leader),
+    let any_unknown = checked.count(VerdictKind::Unknown) > 0;
+    let row = |start: &CheckedStart<'_>| {
+        let unknown = checked.finishes(start, VerdictKind::Unknown);
+        let mut cells = vec![
+            Cell::Text(checked.start_name(start), Some(start.orbit.representative)),
             Cell::number(start.orbit.size),
-            holes(study.finishes(start, VerdictKind::Solvable)),
-            if any_unknown { holes(study.finishes(start, VerdictKind::Unknown)) } else { Cell::blank() },
-            fewest_pegs(start),
-            Cell::measured(&start.data.reachable, Cell::count),
-            Cell::measured(&start.data.most_pegs_stuck, Cell::small),
-        ]
+            holes(
+                checked.finishes(start, VerdictKind::Solvable),
+                if unknown.is_empty() { "none" } else { "none found" },
+            ),
+            if any_unknown { holes(unknown, "none") } else { Cell::Number(Quantity::Inapplicable) },
+            Cell::Number(start.fewest_pegs()),
+        ];
+        cells.extend(fields.iter().map(|&field| Cell::Number(start.quantity(field))));
+        cells
     };
-    let titles =
-        ["Start", "Images", "Solvable finishes", "Unknown finishes", "Fewest pegs", "Reachable", "Most pegs stuck"];
-    let rows: Vec<_> = study.distinct_starts().map(row).collect();
-    Table::new(format!("{}.", counted(rows.len(), "distinct start")), &titles, rows)
+    let fixed = ["Start", "Images", "Solvable finishes", "Unknown finishes", "Fewest pegs"];
+    let rows: Vec<_> = checked.distinct_starts().map(row).collect();
+    Table::new(
+        format!("{}.", counted(rows.len(), "distinct start")),
+        titles(&fixed, &fields, fields::column_title),
+        rows,
+    )
 }
 
-pub fn fewest_pegs(start: &Start<'_>) -> Cell {
-    Cell::small(&start.data.fewest_pegs).bound('≤', start.data.fewest_pegs_proved)
-}
-
-pub fn pairs(study: &Study<'_>) -> Table {
-    let all = study.distinct_pairs().count();
-    let row = |pair: &Pair<'_>| {
-        let detail = pair.reason().map(words::reason).or(pair.data.limit.map(|limit| limit.name()));
-        let verdict = match (words::verdict(pair.data.verdict), detail) {
+pub fn pairs(checked: &CheckedAnalysis<'_>) -> Table {
+    let (fields, all) = (fields::scalars(checked, Subject::Pair), checked.distinct_pairs().count());
+    let row = |pair: &CheckedPair<'_>| {
+        let detail = pair.reason().map(words::reason).or(pair.entry.limit.map(|limit| limit.name()));
+        let verdict = match (words::verdict(pair.entry.verdict), detail) {
             (verdict, Some(detail)) if !pair.is_solvable() => format!("{verdict} ({detail})"),
             (verdict, _) => verdict.to_owned(),
         };
-        let names = [
-            Cell::text(study.start_name(&study.starts[pair.start])).sorted_by(pair.start),
-            Cell::text(study.board.hole_name(pair.hole)).sorted_by(pair.hole.index()),
+        let mut cells = vec![
+            Cell::Text(checked.start_name(checked.start_of(pair)), Some(pair.start)),
+            Cell::Text(checked.board.hole_name(pair.hole), Some(pair.hole.index())),
             Cell::number(pair.orbit.size),
-            Cell::text(verdict),
+            Cell::Text(verdict, None),
         ];
-        names.into_iter().chain(Gauge::ALL.map(|gauge| gauge.cell(pair.data))).collect()
+        cells.extend(fields.iter().map(|&field| Cell::Number(pair.quantity(field))));
+        cells
     };
-    let shown = study.distinct_pairs().filter(|pair| all <= FEW_PAIRS || !pair.fails_class_test());
+    let shown = checked.distinct_pairs().filter(|pair| all <= FEW_PAIRS || !pair.fails_class_test());
     let rows: Vec<_> = shown.map(row).collect();
     let caption = match (counted(rows.len(), "distinct pair"), all - rows.len()) {
-        (_, _) if rows.is_empty() => format!("All {} are impossible by class.", counted(all, "distinct pair")),
+        _ if rows.is_empty() => format!("All {} are impossible by class.", counted(all, "distinct pair")),
         (shown, 0) => format!("{shown}."),
-        (shown, rest) => format!("{shown} left by the class test, which rules out {} more.", words::grouped(rest)),
+        (shown, rest) => format!("{shown} left by the class test, which rules out {} more.", grouped(rest)),
     };
-    let titles = [["Start", "Finish", "Images", "Verdict"], Gauge::ALL.map(Gauge::title)].concat();
-    Table::new(caption, &titles, rows)
-}
-
-/// The pairs that finish in `hole` and are not impossible.
-pub fn ending_in<'a>(study: &Study<'a>, hole: Hole) -> Vec<&'a Finish> {
-    let open = |pair: &&Pair<'_>| pair.hole == hole && pair.data.verdict != VerdictKind::Impossible;
-    study.pairs.iter().filter(open).map(|pair| pair.data).collect()
+    Table::new(caption, titles(&["Start", "Finish", "Images", "Verdict"], &fields, fields::column_title), rows)
 }
 
 /// Holes share a row when they are images of each other and have the same figures.
-pub fn finishing_holes(study: &Study<'_>) -> Table {
-    let mut groups: Vec<([Position; 1], Vec<Cell>, Vec<Hole>)> = Vec::new();
-    for hole in study.finishing_holes().holes() {
-        let finishes = ending_in(study, hole);
-        let solvable = finishes.iter().filter(|finish| finish.verdict == VerdictKind::Solvable).count();
-        let figures = vec![
-            Cell::number(solvable).bound('≥', solvable == finishes.len()),
-            total_solutions(&finishes),
-            least_moves(&finishes),
-            combined(&finishes, |finish| &finish.odds, |a, b| a.max(*b), Cell::odds, '≥'),
-        ];
-        let image = least_image(study.board.symmetries(), [hole.into()]);
-        match groups.iter_mut().find(|group| group.0 == image && group.1 == figures) {
-            Some(group) => group.2.push(hole),
-            None => groups.push((image, figures, vec![hole])),
+pub fn finishing_holes(checked: &CheckedAnalysis<'_>) -> Table {
+    // Solutions from different starts are different games, so they add up. Nothing else does.
+    let mut extremes = fields::scalars(checked, Subject::Pair);
+    extremes.retain(|&field| field != Field::Solutions);
+    let figures = |hole| {
+        let pairs = checked.ending_in(hole);
+        let of = |field| pairs.iter().map(|pair| pair.quantity(field)).collect::<Vec<_>>();
+        let solvable = pairs.iter().filter(|pair| pair.is_solvable()).count();
+        let totals = [Quantity::found(solvable, solvable < pairs.len()), Quantity::total(&of(Field::Solutions))];
+        let extremes = extremes.iter().map(|&field| fields::extreme(field, &of(field)));
+        totals.into_iter().chain(extremes).map(Cell::Number).collect::<Vec<_>>()
+    };
+
+    let mut groups: Vec<(_, Hole, Position)> = Vec::new();
+    for hole in checked.finishing_holes().holes() {
+        let key = (least_image(checked.board.symmetries(), [hole.into()]), figures(hole));
+        match groups.iter_mut().find(|(other, _, _)| *other == key) {
+            Some((_, _, holes)) => *holes = *holes | hole.into(),
+            None => groups.push((key, hole, Position::from(hole))),
         }
     }
-    let row = |(_, figures, holes): (_, Vec<Cell>, Vec<Hole>)| {
-        let names = study.board.hole_names(holes.iter().copied().collect()).join(", ");
-        [vec![Cell::text(names).sorted_by(holes[0].index())], figures].concat()
+    let row = |((_, figures), first, holes): ((_, Vec<Cell>), Hole, Position)| {
+        [vec![Cell::Text(checked.board.hole_names(holes).join(", "), Some(first.index()))], figures].concat()
     };
     Table::new(
         "The starts that can finish in a hole, taken together. The figures are for each of a row’s holes.".to_owned(),
-        &["Finish", "Starts", "Solutions", "Shortest", "Best odds"],
+        titles(&["Finish", "Starts", "Solutions"], &extremes, fields::extreme_title),
         groups.into_iter().map(row).collect(),
     )
 }
 
-pub fn comparison(studies: &[Study<'_>]) -> Table {
-    let row = |study: &Study<'_>| {
-        let open = study.distinct_pairs().filter(|pair| pair.data.verdict != VerdictKind::Impossible);
-        let finishes: Vec<_> = open.map(|pair| pair.data).collect();
-        let starts: Vec<_> = study.starts.iter().map(|start| start.data).collect();
-        let unknown = study.count(VerdictKind::Unknown);
-        let solvable = study.solvable_starts();
-        let open_start =
-            |start: &&Start<'_>| study.pairs_of(start).iter().any(|pair| pair.data.verdict != VerdictKind::Impossible);
-        let greater = |a: Count, b: &Count| a.max(b.clone());
+/// Several analyses side by side, a row each. Verdicts and measures are apart, so that each table fits a screen.
+pub struct Comparison {
+    pub verdicts: Table,
+    /// `None` if nothing was measured.
+    pub measures: Option<Table>,
+}
+
+impl Comparison {
+    /// `None` for a single analysis.
+    pub fn of(analyses: &[CheckedAnalysis<'_>]) -> Option<Self> {
+        let measures = || Some(compare_measures(analyses)).filter(|table| table.columns.len() > 1);
+        (analyses.len() > 1).then(|| Self { verdicts: compare_verdicts(analyses), measures: measures() })
+    }
+}
+
+fn compare_verdicts(analyses: &[CheckedAnalysis<'_>]) -> Table {
+    let row = |checked: &CheckedAnalysis<'_>| {
+        let any_unknown = checked.count(VerdictKind::Unknown) > 0;
         vec![
-            Cell::text(&study.name),
-            Cell::number(study.board.hole_count()),
-            Cell::number(study.starts.len()),
-            Cell::number(solvable).bound('≥', solvable == study.starts.iter().filter(open_start).count()),
-            Cell::number(study.count(VerdictKind::Solvable)).bound('≥', unknown == 0),
-            Cell::number(study.distinct_solvable().count()).bound('≥', unknown == 0),
-            least_moves(&finishes),
-            combined(&starts, |start| &start.reachable, greater, Cell::count, '≥'),
-            combined(&finishes, |finish| &finish.solutions, greater, Cell::count, '≥'),
+            Cell::Text(checked.name(), None),
+            Cell::number(checked.board.hole_count()),
+            Cell::number(checked.starts.len()),
+            Cell::Number(Quantity::found(checked.solvable_starts(), checked.undecided_starts() > 0)),
+            Cell::Number(Quantity::found(checked.count(VerdictKind::Solvable), any_unknown)),
+            Cell::Number(Quantity::found(checked.distinct_solvable().count(), any_unknown)),
         ]
     };
-    let titles = [
-        "Board",
-        "Holes",
-        "Starts",
-        "Solvable starts",
-        "Solvable pairs",
-        "Distinct",
-        "Shortest",
-        "Most reachable",
-        "Most solutions",
-    ];
-    let caption = "Each board over the starts and finishes that were analysed.".to_owned();
-    Table::new(caption, &titles, studies.iter().map(row).collect())
+    Table::new(
+        "Each board over the starts and finishes that were analysed.".to_owned(),
+        ["Board", "Holes", "Starts", "Solvable starts", "Solvable pairs", "Distinct"].map(String::from),
+        analyses.iter().map(row).collect(),
+    )
 }
 
-fn total_solutions(finishes: &[&Finish]) -> Cell {
-    let add = |mut sum: Count, count: &Count| {
-        sum += count;
-        sum
+fn compare_measures(analyses: &[CheckedAnalysis<'_>]) -> Table {
+    let fields: Vec<_> = fields::reported(analyses).filter(|&field| fields::is_scalar(field)).collect();
+    let row = |checked: &CheckedAnalysis<'_>| {
+        let extremes = fields.iter().map(|&field| Cell::Number(fields::board_extreme(checked, field)));
+        [Cell::Text(checked.name(), None)].into_iter().chain(extremes).collect()
     };
-    combined(finishes, |finish| &finish.solutions, add, Cell::count, '≥')
-}
-
-fn least_moves(finishes: &[&Finish]) -> Cell {
-    combined(finishes, |finish| &finish.shortest, |a, b| a.min(*b), Cell::small, '≤')
-}
-
-/// Folds one measure over `items`. If some of them lack it, the result is a bound, marked with `sign`.
-fn combined<I, T: Clone>(
-    items: &[&I],
-    measure: impl Fn(&I) -> &Measured<T>,
-    fold: impl Fn(T, &T) -> T,
-    cell: impl FnOnce(&T) -> Cell,
-    sign: char,
-) -> Cell {
-    let known: Vec<&T> = items.iter().filter_map(|item| measure(item).known()).collect();
-    let result = match known.split_first() {
-        Some((&first, rest)) => Measured::Known(rest.iter().copied().fold(first.clone(), fold)),
-        None if items.is_empty() => return Cell::blank(),
-        None if items.iter().any(|item| measure(item).is_unknown()) => Measured::Unknown,
-        None => Measured::Absent,
-    };
-    Cell::measured(&result, cell).bound(sign, known.len() == items.len())
+    Table::new(
+        "The extreme of each measure over a board’s starts or pairs.".to_owned(),
+        titles(&["Board"], &fields, fields::extreme_title),
+        analyses.iter().map(row).collect(),
+    )
 }

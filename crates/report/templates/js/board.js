@@ -2,7 +2,7 @@
 
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
-function element(tag, text) {
+function element(tag, text = "") {
   return Object.assign(document.createElement(tag), { textContent: text });
 }
 

@@ -1,52 +1,92 @@
-// Links a board's start, its finishes, the solution or proof, and the chart of levels.
+// One analysis. A single choice of start, finish, measure and game decides all that its boards, menus and charts show.
+
+/** The "measure" that colours the finishes by their verdicts alone. */
+const VERDICT = "verdict";
 
 function showFacts(panel, facts) {
-  // A count that is too long for its line breaks after a comma.
-  const breakable = (text) => {
-    const value = element("dd", "");
-    value.append(...String(text).split(/(?<=,)/).flatMap((group) => [group, document.createElement("wbr")]));
-    return value;
-  };
-  panel.querySelector(".facts").replaceChildren(...facts.flatMap(([term, text]) => [element("dt", term), breakable(text)]));
+  panel.querySelector(".facts").replaceChildren(...facts.flatMap(([term, text]) => [element("dt", term), figureElement("dd", text)]));
 }
 
 class Explorer {
-  constructor(article) {
+  /** `onChoice(explorer, isJump)` is called when the reader chooses; `isJump` if that moves to another part of the page. */
+  constructor(article, onChoice) {
     this.article = article;
-    const data = (this.data = JSON.parse(article.querySelector("script").textContent));
-    const panel = (name) => article.querySelector(`.panel.${name}`);
-    this.panels = { start: panel("start"), finish: panel("finish"), outcome: panel("outcome") };
+    this.onChoice = onChoice;
+    const data = (this.data = JSON.parse(article.querySelector(".explorer-data").textContent));
+    this.panels = { start: article.querySelector(".panel.start"), finish: article.querySelector(".panel.finish") };
     this.startBoard = new Board(this.panels.start.querySelector("svg"), data);
     this.finishBoard = this.startBoard.copy(this.panels.finish.querySelector(".stage"), "Finishes of the chosen start");
-    this.outcomeBoard = this.startBoard.copy(this.panels.outcome.querySelector(".stage"), "Solution or proof");
-    this.player = new Player(article.querySelector(".player"), this.outcomeBoard);
-    this.startChoice = this.panels.start.querySelector("select");
-    this.finishChoice = article.querySelector(".hole-choice");
-    this.measureChoice = article.querySelector(".measure");
-    this.levelChoice = article.querySelector(".levels select");
+    this.outcome = new Outcome(article, this.startBoard);
+    this.levels = this.#chart(".levels", ["Start", "Finish"]);
 
-    this.startChoice.append(...data.starts.map((start, index) => new Option(start.name, index)));
-    this.measureChoice.append(new Option("Verdict", -1), ...data.measures.map(({ title }, index) => new Option(title, index)));
-    this.measureChoice.value = data.measures.findIndex((measure) => measure.range);
-    this.measureChoice.parentElement.hidden = data.measures.length === 0;
+    const menus = (name) => [...article.querySelectorAll(`.${name}-choice`)];
+    this.menus = { start: menus("start"), finish: menus("finish"), measure: article.querySelector(".measure") };
+    this.menus.start.forEach((menu) => menu.append(...data.starts.map((start, index) => new Option(start.name, index))));
+    this.menus.measure.append(new Option("Verdict", VERDICT), ...data.measures.map(({ title, name }) => new Option(title, name)));
+    this.menus.measure.parentElement.hidden = data.measures.length === 0;
     this.#listen();
     this.#linkTable();
     article.querySelector(".explorer").classList.add("live");
-    article.querySelectorAll(".panel, .start .control, .levels .control").forEach((node) => (node.hidden = false));
-    this.#chooseStart(data.featured.start, data.featured.hole);
+    article.querySelectorAll(".panel, .start .control").forEach((node) => (node.hidden = false));
+    this.reset();
+  }
+
+  /** Goes back to the choice that the report opens with. */
+  reset() {
+    const { featured, measures } = this.data;
+    this.#show({ ...featured, measure: measures.find(({ range }) => range)?.name ?? VERDICT });
+  }
+
+  /** The choice in the names that the page's address has. */
+  address() {
+    const { start, finish, measure, game } = this.choice;
+    const names = { start: this.data.starts[start].name, finish: this.data.holes[finish], measure, game };
+    return Object.entries({ board: this.article.dataset.board, ...names }).filter(([, name]) => name);
+  }
+
+  /** Shows what `address` names. Returns the parts of it that this analysis does not have. */
+  restore(address) {
+    const { starts, holes, measures } = this.data;
+    const lacking = [];
+    const find = (key, names) => {
+      // An address that was typed has its "+" read as a space.
+      const index = names.indexOf(address.get(key)?.toLowerCase().replaceAll(/[ ,]/g, "+"));
+      if (index < 0 && address.has(key)) lacking.push(`${key} ${address.get(key)}`);
+      return index < 0 ? undefined : index;
+    };
+    this.reset();
+    const start = find("start", starts.map(({ name }) => name)) ?? this.choice.start;
+    const finishes = this.#finishesOf(start);
+    const finish = find("finish", holes.map((name, hole) => finishes.has(hole) && name));
+    const measureNames = [VERDICT, ...measures.map(({ name }) => name)];
+    const measure = measureNames[find("measure", measureNames)] ?? this.choice.measure;
+    this.#show({ start, finish, measure, game: address.get("game") });
+    return lacking;
+  }
+
+  /** The chart in this section, if it has one, with a copy of each of these menus. */
+  #chart(selector, titles) {
+    const section = this.article.querySelector(`${selector}:has(.chart)`);
+    const chart = section && new Chart(section);
+    for (const title of chart ? titles : []) {
+      const menu = Object.assign(element("select"), { className: `${title.toLowerCase()}-choice`, autocomplete: "off" });
+      chart.menus.appendChild(element("label", `${title} `)).append(menu);
+    }
+    return chart;
   }
 
   #listen() {
     this.startBoard.onChoose((hole) => {
       const containing = ({ vacant }) => (vacant.includes(hole) ? vacant.length : Infinity);
       const start = cheapest(this.data.starts.map(containing));
-      if (start >= 0) this.#chooseStart(start);
+      if (start >= 0) this.#choose({ start, finish: undefined });
     });
-    this.finishBoard.onChoose((hole) => this.finishes.has(hole) && this.#chooseFinish(hole));
-    this.startChoice.addEventListener("change", () => this.#chooseStart(Number(this.startChoice.value)));
-    this.finishChoice.addEventListener("change", () => this.#chooseFinish(Number(this.finishChoice.value)));
-    this.measureChoice.addEventListener("change", () => this.#paintFinishes());
-    this.levelChoice?.addEventListener("change", () => this.#showLevels(this.levelChoice.value));
+    this.finishBoard.onChoose((finish) => this.finishes.has(finish) && this.#choose({ finish }));
+    const onChange = (menu, change) => menu.addEventListener("change", () => this.#choose(change(menu.value)));
+    this.menus.start.forEach((menu) => onChange(menu, (start) => ({ start: Number(start), finish: undefined })));
+    this.menus.finish.forEach((menu) => onChange(menu, (finish) => ({ finish: Number(finish) })));
+    onChange(this.menus.measure, (measure) => ({ measure }));
+    onChange(this.outcome.menu, (game) => ({ game }));
   }
 
   /** Makes each verdict in the table of pairs a button that shows the pair on the board. */
@@ -55,109 +95,91 @@ class Explorer {
       const button = element("button", verdict.textContent);
       button.title = `Show ${start.textContent} → ${finish.textContent} on the board`;
       button.addEventListener("click", () => {
-        this.#chooseStart(Number(start.dataset.key), Number(finish.dataset.key));
-        this.finishChoice.focus({ preventScroll: true });
-        this.panels.outcome.scrollIntoView();
+        this.#choose({ start: Number(start.dataset.key), finish: Number(finish.dataset.key), game: undefined }, true);
+        this.outcome.reveal();
       });
       verdict.replaceChildren(button);
     }
   }
 
-  /** Without a `hole`, prefers a solvable finish, and among those the start's own hole. */
-  #chooseStart(index, hole) {
-    const { starts, pairs, symmetries, holes } = this.data;
-    const start = (this.start = starts[index]);
-    const finishes = [
-      ...start.finishes.map(([at, id, symmetry]) => [at, { ...pairs[id], id, image: symmetries[symmetry] }]),
-      ...start.refuted.map((at) => [at, { verdict: "impossible", reason: "class" }]),
-    ].sort(([a], [b]) => a - b);
-    this.finishes = new Map(finishes);
-    this.startChoice.value = index;
+  #choose(change, isJump = false) {
+    this.#show({ ...this.choice, ...change });
+    this.onChoice(this, isJump);
+  }
+
+  /** The pairs of a start, by their finishing hole. */
+  #finishesOf(index) {
+    const { starts, pairs, symmetries } = this.data;
+    const open = starts[index].finishes.map(([hole, id, symmetry]) => [hole, { ...pairs[id], id, image: symmetries[symmetry] }]);
+    const refuted = starts[index].refuted.map((hole) => [hole, { verdict: "impossible", reason: "class" }]);
+    return new Map([...open, ...refuted].sort(([a], [b]) => a - b));
+  }
+
+  /** A choice with no finish gets a solvable one if there is one, and among those the start's own hole. */
+  #show(choice) {
+    const { starts, holes, facts } = this.data;
+    const start = starts[choice.start];
+    const finishes = [...(this.finishes = this.#finishesOf(choice.start))];
+    const rank = ([hole, pair]) => (pair.marks ? 0 : pair.id ? 2 : 4) + (start.vacant.includes(hole) ? 0 : 1);
+    const finish = choice.finish ?? finishes[cheapest(finishes.map(rank))]?.[0];
+    const pair = this.finishes.get(finish);
+    const before = this.choice ?? {};
+    this.choice = { ...choice, finish };
+
+    for (const menu of this.menus.start) menu.value = choice.start;
+    for (const menu of this.menus.finish) {
+      menu.replaceChildren(...finishes.map(([hole, { verdict }]) => new Option(`${holes[hole]}: ${verdict}`, hole)));
+      menu.value = finish;
+    }
+    this.menus.measure.value = choice.measure;
     this.startBoard.choose(start.vacant);
     showFacts(this.panels.start, start.facts);
-    this.finishChoice.replaceChildren(...finishes.map(([at, { verdict }]) => new Option(`${holes[at]}: ${verdict}`, at)));
-    const dullness = ([at, pair]) => (pair.values ? 0 : pair.id ? 2 : 4) + (start.vacant.includes(at) ? 0 : 1);
-    this.#chooseFinish(hole ?? finishes[cheapest(finishes.map(dullness))]?.[0]);
+    this.#paintFinishes(start);
+    showFacts(this.panels.finish, (pair?.facts ?? []).map((text, index) => [facts[index], text]));
+    // Another measure alone leaves a game where it was.
+    if (["start", "finish", "game"].some((key) => before[key] !== this.choice[key])) {
+      this.outcome.show(start, finish, pair, choice.game);
+    }
+    this.#showLevels(start, `${start.name} → ${holes[finish]}`, pair);
   }
 
-  #chooseFinish(hole) {
-    this.finish = hole;
-    this.finishChoice.value = hole;
-    const pair = this.finishes.get(hole);
-    this.#paintFinishes();
-    showFacts(this.panels.finish, (pair?.values ?? []).map(({ text }, index) => [this.data.measures[index].title, text]));
-    this.panels.outcome.hidden = !pair;
-    if (pair) this.#showOutcome(pair);
-    this.#showLevels(pair?.id, this.start.id);
-  }
-
-  #paintFinishes() {
-    const index = Number(this.measureChoice.value);
+  #paintFinishes(start) {
+    const index = this.data.measures.findIndex(({ name }) => name === this.choice.measure);
     const measure = this.data.measures[index];
     this.finishBoard.paint((hole) => {
       const pair = this.finishes.get(hole);
-      if (!pair) return { classes: "idle", description: "not analysed" };
+      if (!pair) return { classes: "idle", value: "–", description: "not analysed" };
       if (pair.reason) return { classes: "impossible", value: "×", description: `impossible by ${pair.reason}` };
-      if (!pair.values) return { classes: "unknown", value: "?", description: "unknown" };
+      if (!pair.marks) return { classes: "unknown", value: "?", description: "unknown" };
       if (!measure) return { classes: "heat4", value: "✓", description: "solvable" };
-      const reading = pair.values[index];
-      return { classes: reading.class, value: reading.brief, description: `solvable; ${measure.title}: ${reading.text}` };
+      const mark = pair.marks[index];
+      return { classes: mark.class, value: mark.label, description: `solvable; ${measure.title}: ${mark.text}` };
     });
-    this.finishBoard.choose([this.finish]);
+    this.finishBoard.choose([this.choice.finish]);
 
     const ramp = this.panels.finish.querySelector(".ramp");
     ramp.hidden = !measure?.range;
     [ramp.firstChild.textContent, ramp.lastChild.textContent] = measure?.range ?? ["", ""];
     const scale = measure?.range && measure.logarithmic ? ", on a logarithmic scale" : "";
-    const marks = [["✓", "solvable"], ["×", "impossible"], ["?", "unknown"]]
-      .filter(([mark]) => this.finishBoard.holes.some((node) => node.lastChild.textContent === mark))
-      .map(([mark, meaning]) => `${mark} is ${meaning}.`);
-    const subject = `${measure?.title ?? "Verdict"} for each finish of ${this.start.name}${scale}.`;
+    const meanings = {
+      "✓": measure ? "✓ is solvable, but its figure is unknown or not measured." : "✓ is solvable.",
+      "×": "× is impossible.",
+      "?": "? is unknown.",
+      "–": "A hole with a dash was not analysed.",
+    };
+    const isUsed = (mark) => this.finishBoard.holes.some((node) => node.lastChild.textContent === mark);
+    const marks = Object.keys(meanings).filter(isUsed).map((mark) => meanings[mark]);
+    const subject = `${measure?.title ?? "Verdict"} for each finish of ${start.name}${scale}.`;
     this.panels.finish.querySelector(".legend").textContent = [subject, ...marks].join(" ");
   }
 
-  #showOutcome(pair) {
-    const { outcomeBoard: board, finish, start: { vacant, name }, data: { holes } } = this;
-    const verdict = pair.reason ? `impossible by ${pair.reason}` : pair.verdict;
-    this.panels.outcome.querySelector(".heading b").textContent = `3. ${name} → ${holes[finish]} is ${verdict}`;
-    let paragraphs = [];
-    if (pair.verdict === "solvable") {
-      this.player.load(vacant, finish, this.#solution(pair));
-    } else {
-      this.player.close();
-      paragraphs = this.#explain(pair);
-      board.mark("vacant", vacant);
-      board.mark("chosen", [finish]);
-    }
-    this.panels.outcome.querySelector("figcaption").replaceChildren(...paragraphs.map((text) => element("p", text)));
-  }
-
-  /** The solution of the distinct pair, as the page prints it, mapped onto this image of the pair. */
-  #solution({ id, image }) {
-    const text = this.article.querySelector(`[data-pair="${id}"]`).textContent;
-    const path = (move) => move.split("-").map((name) => image[this.data.holes.indexOf(name)]);
-    return text ? text.split(", ").map(path) : [];
-  }
-
-  #explain({ reason, weights, image, stopped }) {
-    const { outcomeBoard: board, finish, start: { vacant } } = this;
-    if (reason === "class") return explainClass(board, vacant, finish);
-    if (weights) return explainPagoda(board, vacant, finish, weights.map((_, hole) => weights[image.indexOf(hole)]));
-    const text = reason
-      ? "Every line of play was followed until it was lost, and none leaves a single peg in this hole."
-      : `The run ${stopped} before it found a solution or a proof. The pair may or may not be solvable.`;
-    return explainInWords(board, vacant, text);
-  }
-
-  /** Shows the first of these views that the analysis has. */
-  #showLevels(...ids) {
-    const views = [...this.article.querySelectorAll("[data-view]")];
-    const id = ids.find((each) => views.some((view) => view.dataset.view === each));
-    if (!id) return;
-    this.levelChoice.value = id;
-    views.forEach((view) => view.classList.toggle("shown", view.dataset.view === id));
+  /** A pair with no winning positions to show gets those that its start can reach, or else only a note. */
+  #showLevels(start, name, pair) {
+    if (this.levels?.has(pair?.id)) return this.levels.show(pair.id, name);
+    const note = pair?.reason
+      ? `${name} is impossible, so no position is winning.`
+      : `The winning positions of ${name} were not counted by level.`;
+    this.levels?.show(start.id, `start ${start.name}`, note);
   }
 }
-
-document.querySelectorAll("article").forEach((article) => new Explorer(article));
 

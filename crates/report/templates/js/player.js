@@ -1,4 +1,4 @@
-// Steps through a solution, or plays it.
+// Steps through a game, or plays it.
 
 const MILLISECONDS_A_JUMP = 450;
 
@@ -23,13 +23,15 @@ class Player {
     this.slider.addEventListener("input", () => this.#seek(this.slider.valueAsNumber));
   }
 
-  /** Each of `moves` is the holes that one peg visits. */
-  load(vacant, finish, moves) {
+  /** Each of `moves` is the holes that one peg visits. `note` says what the game is. It may have no `finish`. */
+  load(vacant, finish, moves, note) {
     Object.assign(this, { vacant, finish, moves });
     this.jumps = moves.flatMap((path, move) => path.slice(1).map((to, step) => ({ from: path[step], to, move })));
     const written = (path) => path.map((hole) => this.board.data.holes[hole]).join("-");
     this.items = moves.map((path, move) => element("span", written(path) + (move + 1 < moves.length ? "," : "")));
     this.root.querySelector(".moves").replaceChildren(...this.items.flatMap((item) => [item, " "]));
+    const length = `${counted(this.jumps.length, "jump")} in ${counted(moves.length, "move")}.`;
+    this.root.querySelector(".about").textContent = `${length} ${note}`;
     this.slider.max = this.jumps.length;
     this.root.hidden = false;
     this.#seek(0);
@@ -79,7 +81,9 @@ class Player {
     this.board.paint((hole) => ({ classes: state(hole), description: state(hole) }));
     this.board.mark("chosen", [this.finish]);
     this.board.mark("moved", [jump?.to]);
-    this.trail.setAttribute("d", jump ? `M${points[jump.from]}L${points[jump.to]}` : "");
+    // The trail follows the current move from its start, so that a long sweep shows whole.
+    const trail = this.jumps.slice(0, this.played).filter(({ move }) => move === jump.move);
+    this.trail.setAttribute("d", trail.map(({ from, to }) => `M${points[from]}L${points[to]}`).join(""));
 
     this.items.forEach((item, move) => (item.ariaCurrent = move === jump?.move ? "step" : null));
     const { first, back, next, last } = this.buttons;
@@ -87,7 +91,7 @@ class Player {
     next.ariaDisabled = last.ariaDisabled = this.played === this.jumps.length;
     this.root.querySelector(".progress").textContent = jump
       ? `Jump ${this.played} of ${this.jumps.length}: ${holes[jump.from]}-${holes[jump.to]}. ${counted(pegs.size, "peg")} left.`
-      : `${counted(this.jumps.length, "jump")} in ${counted(this.moves.length, "move")}.`;
+      : `The start, with ${counted(pegs.size, "peg")}.`;
   }
 }
 

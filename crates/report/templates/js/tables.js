@@ -1,4 +1,4 @@
-// Sorts any table by a click on a column's title.
+// Tables: sorting by a click on a column's title, and cells for figures.
 
 /** Whole numbers are BigInts, since counts pass 2^53. A missing value is null. */
 function sortKey(cell) {
@@ -18,8 +18,19 @@ function sortBy(title) {
   body.append(...rows.map(([, row]) => row));
 }
 
-for (const title of document.querySelectorAll("th")) {
-  const button = element("button", title.textContent);
-  button.addEventListener("click", () => sortBy(title));
-  title.replaceChildren(button);
+function makeSortable(root) {
+  for (const title of root.querySelectorAll("th:not(:has(button))")) {
+    const button = element("button", title.textContent);
+    button.addEventListener("click", () => sortBy(title));
+    title.replaceChildren(button);
+  }
 }
+
+/** An element with a figure, which may break after a comma. Words that stand in for a figure are marked. */
+function figureElement(tag, text) {
+  const node = element(tag);
+  node.append(...text.split(/(?<=,)/).flatMap((group, index) => (index ? [element("wbr"), group] : [group])));
+  node.classList.toggle("missing", !/\d/.test(text));
+  return node;
+}
+

@@ -1,5 +1,6 @@
 //! `pegsol solve`: one position, or a pack of them.
 
+mod figure;
 mod outcome;
 mod pack;
 mod page;
@@ -29,6 +30,7 @@ use crate::{
   pegsol solve french --vacant c1 --notation numbers
   pegsol solve pyramid --steps
   pegsol solve position.txt --pegs-left 2
+  pegsol solve triangle15 --shortest --format svg > solution.svg
   pegsol solve levels.json --measure solutions,shortest,odds --format csv
 
 Exit codes: 0 solved, 1 impossible, 2 bad input, 3 stopped at a limit. In a pack, 2 outranks 3, which outranks 1.")]
@@ -63,6 +65,8 @@ enum Format {
     Table,
     Json,
     Csv,
+    Svg,
+    Tikz,
 }
 
 impl Args {
@@ -90,6 +94,8 @@ pub fn run(args: Args, limits: &Limits) -> Result<Exit> {
     output::print(&match args.format {
         Format::Table => page::render(&outcome, args.steps),
         Format::Json => output::json_line(&outcome)?,
+        Format::Svg => figure::of(&outcome)?.to_svg(),
+        Format::Tikz => figure::of(&outcome)?.to_tikz(),
         Format::Csv => {
             let layout = rows::Csv::new(&args);
             layout.heading() + &layout.row(&outcome)?

@@ -43,7 +43,7 @@ enum Level {
 pub fn run(args: &Args, label: &str, mut entries: Entries<'_>, work: &Work) -> Result<Exit> {
     let total = entries.len();
     let preview: Vec<_> = entries.by_ref().take(PREVIEW).collect();
-    let layout = Layout::new(args, total, &preview);
+    let layout = Layout::new(args, total, &preview)?;
     let workers = PackWorkers::new(total, &work.control)?;
     let mut queue =
         Queue { layout: &layout, work, printer: Printer::new(&layout, label, work, total), waiting: Vec::new() };

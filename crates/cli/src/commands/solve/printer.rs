@@ -1,6 +1,6 @@
 //! Printing a pack: one row or JSON line for each level, in order.
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use console::measure_text_width;
 use pegsol_analyzer::{Limit, analysis::VerdictKind};
 use serde::Serialize;
@@ -39,8 +39,8 @@ pub struct Printed {
 }
 
 impl Layout {
-    pub fn new(args: &Args, total: usize, preview: &[Entry]) -> Self {
-        match args.format {
+    pub fn new(args: &Args, total: usize, preview: &[Entry]) -> Result<Self> {
+        Ok(match args.format {
             Format::Table if args.steps => Self::Steps,
             Format::Table => {
                 let widths = preview.iter().map(|entry| measure_text_width(&rows::label(total, entry.name.as_deref())));
@@ -48,7 +48,10 @@ impl Layout {
             }
             Format::Json => Self::Json,
             Format::Csv => Self::Csv(rows::Csv::new(args)),
-        }
+            Format::Svg | Format::Tikz => {
+                bail!("a figure shows one level, and there are {total}; choose it with --level N")
+            }
+        })
     }
 
     fn heading(&self) -> String {

@@ -1,0 +1,94 @@
+//! `solve` and `show` with `--format svg` and `--format tikz`.
+
+use pegsol_core::{Board, Solution};
+use pegsol_report::Figure;
+
+use crate::{
+    report::assert_committed,
+    support::{run, run_on},
+};
+
+/// Ernest Bergholt's solution of the English central game, in the fewest moves.
+const BERGHOLT: &str = "d6-d4, f5-d5, e7-e5, e4-e6, e2-e4, g3-e3, d3-f3, g5-g3-e3, c5-e5, a5-c5, b3-d3-f3-f5-d5-b5, \
+                        c7-e7-e5-e3, c1-c3, c4-c2, e1-c1-c3, a3-a5-c5, c6-c4-c2-e2-e4-c4, b4-d4";
+
+/// What stands between each `open` and the next `close`.
+fn between<'a>(text: &'a str, open: &str, close: &str) -> Vec<&'a str> {
+    text.split(open).skip(1).map(|rest| rest.split_once(close).unwrap().0).collect()
+}
+
+/// How many discs of a class each board has.
+fn discs(svg: &str, class: &str) -> Vec<usize> {
+    let groups = between(svg, &format!("<g class=\"{class}\""), "</g>");
+    groups.iter().map(|group| group.matches("<circle").count()).collect()
+}
+
+#[test]
+fn the_figure_in_the_readme_is_current() {
+    let board = Board::named("english").unwrap();
+    let (start, game) =
+        (board.complement(board.holes_named("d4").unwrap()), Solution::from_standard(&board, BERGHOLT).unwrap());
+    assert_committed("docs/solution.svg", &Figure::solution(&board, start, &game).unwrap().to_svg());
+    assert!(Figure::solution(&board, board.full(), &game).is_err());
+}
+
+#[test]
+fn a_position_has_its_pegs_and_holes() {
+    let svg = run("show cross --format svg").exits(0).stdout;
+    assert_eq!((discs(&svg, "pegs"), discs(&svg, "holes")), (vec![6], vec![27]));
+    run("show triangle15 --format tikz").exits(0).says(r"\begin{tikzpicture}").says(r"\end{tikzpicture}");
+}
+
+#[test]
+fn a_figure_has_every_move_of_the_solution_on_every_grid() {
+    for problem in ["english --goal d4", "triangle15 --shortest", "4x4 --grid diagonal --vacant a2"] {
+        let [svg, tikz] =
+            ["svg", "tikz"].map(|format| run(&format!("solve {problem} --format {format}")).exits(0).stdout);
+        let summary = between(&svg, ": ", " moves</title>")[0];
+        let (jumps, moves) = summary.split_once(" jumps in ").unwrap();
+        let (jumps, moves): (usize, usize) = (jumps.parse().unwrap(), moves.parse().unwrap());
+        assert_eq!([svg.matches("<polyline").count(), svg.matches("<polygon").count()], [moves, jumps]);
+        assert_eq!([tikz.matches(r"\draw[peg path]").count(), tikz.matches(r"\fill ").count()], [moves, jumps]);
+
+        // Each move has a black peg, and so has the last board. Some boards have several moves.
+        let black = discs(&svg, "pegs");
+        assert!(black.iter().sum::<usize>() == moves + 1 && black.len() <= moves, "{black:?}");
+
+        // The captions are a game that wins.
+        let captions: String = between(&tikz, r"\node[caption]", "};")
+            .iter()
+            .map(|node| node.split_once('{').unwrap().1)
+            .map(|line| line.split_once(". ").map_or(line.to_owned(), |(_, path)| format!(",{path}")))
+            .collect();
+        let game = captions[1..].split_once(&format!("{jumps} jumps")).unwrap().0;
+        run(&format!("verify {} --moves {game}", problem.replace(" --shortest", ""))).exits(0);
+    }
+}
+
+#[test]
+fn only_a_proved_length_is_called_the_fewest() {
+    run("solve cross --shortest --format svg").says("fewest");
+    assert!(!run("solve cross --format svg").stdout.contains("fewest"));
+}
+
+#[test]
+fn a_problem_with_no_solution_is_drawn_with_its_verdict() {
+    let svg = run("solve triangle15 --goal a2 --format svg").exits(1).says("Impossible").stdout;
+    assert_eq!(discs(&svg, "pegs"), [14]);
+}
+
+#[test]
+fn a_figure_shows_one_level_of_a_pack() {
+    for command in ["solve", "show"] {
+        run_on(&format!("{command} - --format svg"), "oo.\n\n.oo\n").refuses("--level N");
+        run_on(&format!("{command} - --format svg --level 2"), "oo.\n\n.oo\n").exits(0).says("</svg>");
+    }
+}
+
+#[test]
+fn a_name_stays_text() {
+    let board = Board::named("3x1").unwrap().renamed("<b>&\n\\input{x}");
+    let figure = Figure::position(&board, board.full());
+    assert!(figure.to_svg().contains(r"<title>&#60;b&#62;&#38;\n\input{x}: 3 pegs</title>"));
+    assert_eq!(figure.to_tikz().lines().next(), Some(r"% <b>&\n\input{x}: 3 pegs"));
+}

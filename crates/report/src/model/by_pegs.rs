@@ -1,0 +1,106 @@
+//! Counts by number of pegs, which a report shows as a table and a chart.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use pegsol_analyzer::{
+    Count,
+    analysis::{Level, Measured},
+};
+
+use super::{
+    checked::CheckedAnalysis,
+    quantity::{Quantity, Scalar},
+    table::{Cell, Table},
+};
+
+/// The counts of one distinct start or pair.
+pub struct Breakdown {
+    /// The id and the name of its start or pair.
+    pub id: String,
+    pub subject: String,
+    /// What is counted, such as `Positions by level`.
+    pub topic: &'static str,
+    pub series: Vec<Series>,
+}
+
+/// One column of a breakdown.
+pub struct Series {
+    pub title: &'static str,
+    pub counts: Measured<BTreeMap<u32, Count>>,
+}
+
+impl Series {
+    fn of<Row>(title: &'static str, rows: &Measured<Vec<Row>>, entry: fn(&Row) -> (u32, Count)) -> Self {
+        let counts = match rows {
+            Measured::Known(rows) => Measured::Known(rows.iter().map(entry).collect()),
+            Measured::Unknown => Measured::Unknown,
+            Measured::Absent => Measured::Absent,
+        };
+        Self { title, counts }
+    }
+
+    fn at(&self, pegs: u32) -> Quantity {
+        match &self.counts {
+            Measured::Known(counts) => Quantity::Exact(Scalar::Whole(counts.get(&pegs).cloned().unwrap_or_default())),
+            Measured::Unknown => Quantity::Unknown,
+            Measured::Absent => Quantity::NotMeasured,
+        }
+    }
+}
+
+impl Breakdown {
+    /// A row for each number of pegs, the most first.
+    pub fn table(&self) -> Table {
+        let counts = self.series.iter().filter_map(|series| series.counts.known());
+        let pegs: BTreeSet<u32> = counts.flat_map(BTreeMap::keys).copied().collect();
+        let row = |pegs: u32| {
+            let counts = self.series.iter().map(|series| Cell::Number(series.at(pegs)));
+            [Cell::number(pegs)].into_iter().chain(counts).collect()
+        };
+        Table::new(
+            format!("{} for {}.", self.topic, self.subject),
+            ["Pegs"].into_iter().chain(self.series.iter().map(|series| series.title)).map(String::from),
+            pegs.into_iter().rev().map(row).collect(),
+        )
+    }
+}
+
+fn has_rows<Row>(rows: &Measured<Vec<Row>>) -> bool {
+    rows.known().is_some_and(|rows| !rows.is_empty())
+}
+
+/// Reachable and winning positions, for every distinct start and pair that has some. The featured pair is first.
+pub fn levels(checked: &CheckedAnalysis<'_>) -> Vec<Breakdown> {
+    let breakdown = |id, subject, reachable, winning| {
+        let all = |level: &Level| (level.pegs, level.positions.clone());
+        let distinct = |level: &Level| (level.pegs, level.distinct.clone());
+        let series = vec![
+            Series::of("Reachable", reachable, all),
+            Series::of("Distinct reachable", reachable, distinct),
+            Series::of("Winning", winning, all),
+            Series::of("Distinct winning", winning, distinct),
+        ];
+        Breakdown { id, subject, topic: "Positions by level", series }
+    };
+    let pairs = checked.distinct_pairs().filter(|pair| has_rows(&pair.entry.levels)).map(|pair| {
+        breakdown(pair.id(), checked.pair_name(pair), &checked.start_of(pair).entry.levels, &pair.entry.levels)
+    });
+    let starts = checked.distinct_starts().filter(|start| has_rows(&start.entry.levels)).map(|start| {
+        breakdown(start.id(), format!("start {}", checked.start_name(start)), &start.entry.levels, &Measured::Absent)
+    });
+    let mut all: Vec<_> = pairs.chain(starts).collect();
+    let featured = checked.featured().id();
+    all.sort_by_key(|breakdown| breakdown.id != featured);
+    all
+}
+
+/// What to say where there are no [`levels`].
+pub fn why_no_levels(checked: &CheckedAnalysis<'_>) -> &'static str {
+    if checked.pairs.iter().any(|pair| pair.entry.levels.is_unknown()) {
+        "Unknown: the run stopped before it had counted positions by level."
+    } else if checked.pairs.iter().any(|pair| !pair.entry.levels.is_absent()) {
+        "No pair is solvable, so no position is winning, and reachable positions were not counted by level."
+    } else {
+        "Not measured. The measures levels and reachable add a chart and tables here."
+    }
+}

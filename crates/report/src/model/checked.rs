@@ -1,0 +1,196 @@
+//! An analysis with its holes resolved, its evidence rechecked and its symmetric cases grouped.
+
+use std::cmp::Reverse;
+
+use pegsol_analyzer::{Analysis, Measures, analysis::VerdictKind, audit};
+use pegsol_core::{Board, Builtin, Hole, Position};
+use rayon::prelude::*;
+
+use super::{
+    entry::{CheckedPair, CheckedStart},
+    orbit::{least_image, orbits},
+};
+use crate::{
+    error::Error,
+    text::{counted, printable},
+};
+
+/// An analysis that is safe to show.
+pub struct CheckedAnalysis<'a> {
+    pub analysis: &'a Analysis,
+    pub board: Board,
+    /// The built-in board with this name and these holes, on whatever grid.
+    pub builtin: Option<Builtin>,
+    /// What tells it from another analysis of the same name in the report, such as ` (diagonal)`.
+    pub qualifier: String,
+    pub starts: Vec<CheckedStart<'a>>,
+    pub pairs: Vec<CheckedPair<'a>>,
+    /// Where the analysis disagrees with itself, as `pegsol verify` says it.
+    faults: Vec<String>,
+}
+
+impl<'a> CheckedAnalysis<'a> {
+    /// For an analysis that was just computed. Only distinct pairs get their evidence, which is all that a page shows.
+    pub fn fresh(analysis: &'a Analysis) -> Result<Self, Error> {
+        Self::new(analysis, |pair| pair.orbit.is_representative())
+    }
+
+    /// For an analysis from a file. Fails if any solution or proof does not hold.
+    pub fn audited(analysis: &'a Analysis) -> Result<Self, Error> {
+        let (checked, audit) = rayon::join(|| Self::new(analysis, |_| true), || audit(analysis));
+        Ok(Self { faults: audit.faults, ..checked? })
+    }
+
+    fn new(analysis: &'a Analysis, is_shown: fn(&CheckedPair<'_>) -> bool) -> Result<Self, Error> {
+        let board = analysis.board.to_board()?;
+        let builtin = Builtin::named(board.name()).ok().filter(|known| known.board.with_grid(board.grid()) == board);
+        let (mut starts, mut pairs) = (Vec::new(), Vec::new());
+        for start in &analysis.starts {
+            let first = pairs.len();
+            for finish in &start.finishes {
+                pairs.push(CheckedPair::new(finish, starts.len(), board.hole(&finish.hole)?));
+            }
+            starts.push(CheckedStart::new(start, board.holes_named(&start.vacant.join(" "))?, first..pairs.len()));
+        }
+        if pairs.is_empty() {
+            return Err(Error::Empty);
+        }
+        let mut checked =
+            Self { analysis, board, builtin, qualifier: String::new(), starts, pairs, faults: Vec::new() };
+        checked.find_orbits();
+        checked.check_evidence(is_shown)?;
+        Ok(checked)
+    }
+
+    /// Two starts share an orbit only if their finishes are images too, which a request for one finish can prevent.
+    fn find_orbits(&mut self) {
+        let symmetries = self.board.symmetries();
+        let starts = orbits(self.starts.iter().map(|start| {
+            let verdicts = [VerdictKind::Solvable, VerdictKind::Impossible, VerdictKind::Unknown];
+            let [solvable, impossible, unknown] = verdicts.map(|verdict| self.finishes(start, verdict));
+            (least_image(symmetries, [start.vacant, solvable, impossible, unknown]), start.known_fields())
+        }));
+        let pairs = orbits(self.pairs.iter().map(|pair| {
+            let image = least_image(symmetries, [self.start_of(pair).vacant, pair.hole.into()]);
+            ((image, pair.entry.verdict as u8, pair.fails_class_test()), pair.known_fields())
+        }));
+        self.starts.iter_mut().zip(starts).for_each(|(start, orbit)| start.orbit = orbit);
+        self.pairs.iter_mut().zip(pairs).for_each(|(pair, orbit)| pair.orbit = orbit);
+    }
+
+    fn check_evidence(&mut self, is_shown: fn(&CheckedPair<'_>) -> bool) -> Result<(), Error> {
+        let Self { board, starts, pairs, .. } = self;
+        let shown = pairs.par_iter_mut().enumerate().filter(|(_, pair)| is_shown(pair));
+        let failure = shown.find_map_first(|(index, pair)| {
+            pair.check(board, board.complement(starts[pair.start].vacant)).err().map(|fault| (index, fault))
+        });
+        match failure {
+            Some((index, fault)) => Err(Error::FalseEvidence { subject: self.pair_name(&self.pairs[index]), fault }),
+            None => Ok(()),
+        }
+    }
+
+    /// A warning, if the analysis can be shown but fails `pegsol verify`.
+    pub fn inconsistency(&self) -> Option<String> {
+        let (first, count) = (printable(self.faults.first()?), counted(self.faults.len(), "fault"));
+        Some(format!(
+            "pegsol verify finds {count} in this analysis, so it may have been edited. The first is “{first}”."
+        ))
+    }
+
+    /// The measures that were asked for.
+    pub fn measures(&self) -> Measures {
+        self.analysis.request.measures.iter().copied().collect()
+    }
+
+    pub fn start_of(&self, pair: &CheckedPair<'_>) -> &CheckedStart<'a> {
+        &self.starts[pair.start]
+    }
+
+    pub fn pairs_of(&self, start: &CheckedStart<'_>) -> &[CheckedPair<'a>] {
+        &self.pairs[start.pairs.clone()]
+    }
+
+    /// The pairs that finish in `hole` and are not impossible.
+    pub fn ending_in(&self, hole: Hole) -> Vec<&CheckedPair<'a>> {
+        self.pairs.iter().filter(|pair| pair.hole == hole && !pair.is_impossible()).collect()
+    }
+
+    /// The finishing holes of `start` that have this verdict.
+    pub fn finishes(&self, start: &CheckedStart<'_>, verdict: VerdictKind) -> Position {
+        self.pairs_of(start).iter().filter(|pair| pair.entry.verdict == verdict).map(|pair| pair.hole).collect()
+    }
+
+    /// Every hole that is a finish of some start.
+    pub fn finishing_holes(&self) -> Position {
+        self.pairs.iter().map(|pair| pair.hole).collect()
+    }
+
+    pub fn distinct_starts(&self) -> impl Iterator<Item = &CheckedStart<'a>> + Clone {
+        self.starts.iter().filter(|start| start.orbit.is_representative())
+    }
+
+    pub fn distinct_pairs(&self) -> impl Iterator<Item = &CheckedPair<'a>> + Clone {
+        self.pairs.iter().filter(|pair| pair.orbit.is_representative())
+    }
+
+    pub fn distinct_solvable(&self) -> impl Iterator<Item = &CheckedPair<'a>> + Clone {
+        self.distinct_pairs().filter(|pair| pair.is_solvable())
+    }
+
+    /// How many pairs have this verdict.
+    pub fn count(&self, verdict: VerdictKind) -> usize {
+        self.pairs.iter().filter(|pair| pair.entry.verdict == verdict).count()
+    }
+
+    /// How many starts have a solvable finish.
+    pub fn solvable_starts(&self) -> usize {
+        self.starts.iter().filter(|start| self.pairs_of(start).iter().any(CheckedPair::is_solvable)).count()
+    }
+
+    /// How many starts are not known to have a solvable finish, but may have.
+    pub fn undecided_starts(&self) -> usize {
+        let has = |start, verdict| !self.finishes(start, verdict).is_empty();
+        self.starts
+            .iter()
+            .filter(|start| has(start, VerdictKind::Unknown) && !has(start, VerdictKind::Solvable))
+            .count()
+    }
+
+    /// The hole that is empty at the start of the usual game: a built-in triangle's apex, or else the centre.
+    pub fn usual_vacancy(&self) -> Option<Hole> {
+        let pegs = self.builtin.as_ref().filter(|builtin| !builtin.is_puzzle).and_then(|builtin| builtin.start);
+        pegs.and_then(|pegs| self.board.complement(pegs).single()).or(self.board.centre())
+    }
+
+    /// The pair to show first: the board's usual game if it is solvable and as well measured as any.
+    pub fn featured(&self) -> &CheckedPair<'a> {
+        let usual = self.usual_vacancy().map(Position::from);
+        let interest = |pair: &&CheckedPair<'_>| {
+            let vacant = self.start_of(pair).vacant;
+            let kind = (pair.is_solvable(), !pair.fails_class_test(), pair.known_fields());
+            Reverse((kind, Some(vacant) == usual, vacant.contains(pair.hole)))
+        };
+        self.distinct_pairs().min_by_key(interest).expect("a checked analysis has a pair")
+    }
+
+    /// The board's name alone, which is a user's text.
+    pub fn board_name(&self) -> String {
+        Some(printable(self.board.name())).filter(|name| !name.is_empty()).unwrap_or_else(|| "unnamed".into())
+    }
+
+    /// A name that no other analysis in the report has.
+    pub fn name(&self) -> String {
+        self.board_name() + &self.qualifier
+    }
+
+    /// Such as `d4`, or `c1+e1` for several vacancies.
+    pub fn start_name(&self, start: &CheckedStart<'_>) -> String {
+        self.board.hole_names(start.vacant).join("+")
+    }
+
+    /// Such as `d4 → d1`.
+    pub fn pair_name(&self, pair: &CheckedPair<'_>) -> String {
+        format!("{} → {}", self.start_name(self.start_of(pair)), self.board.hole_name(pair.hole))
+    }
+}

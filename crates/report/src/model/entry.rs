@@ -1,0 +1,131 @@
+//! One start or one pair of an analysis, and the rechecking of its evidence.
+
+use std::ops::Range;
+
+use pegsol_analyzer::{
+    Field, Kind, Subject,
+    analysis::{Finish, ReasonKind, Start, VerdictKind},
+};
+use pegsol_core::{Board, Goal, Hole, Pagoda, Position, Solution, replay};
+
+use super::{orbit::Orbit, quantity::Quantity};
+
+pub struct CheckedStart<'a> {
+    pub entry: &'a Start,
+    pub vacant: Position,
+    /// Where its pairs are among those of the analysis.
+    pub pairs: Range<usize>,
+    pub orbit: Orbit,
+}
+
+pub struct CheckedPair<'a> {
+    pub entry: &'a Finish,
+    /// Where its start is among those of the analysis.
+    pub start: usize,
+    pub hole: Hole,
+    pub orbit: Orbit,
+    /// Like the pagoda, it is here only once it has been checked.
+    pub solution: Option<Solution>,
+    pub pagoda: Option<Pagoda>,
+}
+
+impl<'a> CheckedStart<'a> {
+    pub fn new(entry: &'a Start, vacant: Position, pairs: Range<usize>) -> Self {
+        Self { entry, vacant, pairs, orbit: Orbit::default() }
+    }
+
+    /// A name in the page, which the start shares with its images.
+    pub fn id(&self) -> String {
+        format!("s{}", self.orbit.representative)
+    }
+
+    pub fn quantity(&self, field: Field) -> Quantity {
+        self.entry.get(field).into()
+    }
+
+    pub fn fewest_pegs(&self) -> Quantity {
+        let pegs = self.entry.fewest_pegs;
+        Quantity::between(self.entry.fewest_pegs_proved.then_some(pegs), Some(pegs))
+    }
+
+    pub fn known_fields(&self) -> usize {
+        Field::of(Subject::Start).filter(|&field| self.entry.get(field).known().is_some()).count()
+    }
+}
+
+impl<'a> CheckedPair<'a> {
+    pub fn new(entry: &'a Finish, start: usize, hole: Hole) -> Self {
+        Self { entry, start, hole, orbit: Orbit::default(), solution: None, pagoda: None }
+    }
+
+    /// Checks the solution or proof for a start of `pegs`, and keeps it. The error says what is wrong.
+    pub fn check(&mut self, board: &Board, pegs: Position) -> Result<(), String> {
+        let Self { entry, hole, .. } = *self;
+        match (entry.verdict, entry.reason) {
+            (VerdictKind::Solvable, _) => {
+                let text = entry.solution.as_deref().ok_or("it is called solvable but has no solution")?;
+                let (solution, left) = replayed(board, pegs, "solution", text)?;
+                ensure(left == hole.into(), "its solution does not leave one peg in that hole")?;
+                self.solution = Some(solution);
+            }
+            (VerdictKind::Impossible, Some(ReasonKind::Class)) => {
+                let class = |position| board.classes().of(position);
+                ensure(class(pegs) != class(hole.into()), "it passes the class test that is said to refute it")?;
+            }
+            (VerdictKind::Impossible, Some(ReasonKind::Pagoda)) => {
+                let weight = |hole| entry.pagoda.as_ref()?.get(&board.hole_name(hole)).copied();
+                let pagoda = Pagoda::new(board, board.holes().map(|hole| weight(hole).unwrap_or(0)).collect());
+                self.pagoda = pagoda.filter(|pagoda| pagoda.refutes(pegs, Goal::Pattern(hole.into())));
+                ensure(self.pagoda.is_some(), "its pagoda does not prove it impossible")?;
+            }
+            (VerdictKind::Impossible, None) => return Err("it is called impossible but has no reason".to_owned()),
+            _ => {}
+        }
+        Ok(())
+    }
+
+    /// A name in the page, which the pair shares with its images.
+    pub fn id(&self) -> String {
+        format!("p{}", self.orbit.representative)
+    }
+
+    pub fn is_solvable(&self) -> bool {
+        self.entry.verdict == VerdictKind::Solvable
+    }
+
+    pub fn is_impossible(&self) -> bool {
+        self.entry.verdict == VerdictKind::Impossible
+    }
+
+    /// The kind of proof, if the pair is impossible.
+    pub fn reason(&self) -> Option<ReasonKind> {
+        self.entry.reason.filter(|_| self.is_impossible())
+    }
+
+    pub fn fails_class_test(&self) -> bool {
+        self.reason() == Some(ReasonKind::Class)
+    }
+
+    pub fn quantity(&self, field: Field) -> Quantity {
+        // A number of moves or jumps describes a solution, and an impossible pair has none.
+        if self.is_impossible() && field.kind() == Kind::Number {
+            return Quantity::Inapplicable;
+        }
+        self.entry.get(field).into()
+    }
+
+    pub fn known_fields(&self) -> usize {
+        Field::of(Subject::Pair).filter(|&field| self.entry.get(field).known().is_some()).count()
+    }
+}
+
+/// The game that `text` writes, and the pegs that it leaves. `name` is what the error calls it.
+fn replayed(board: &Board, pegs: Position, name: &str, text: &str) -> Result<(Solution, Position), String> {
+    let game = Solution::from_standard(board, text).ok_or_else(|| format!("its {name} is not a list of jumps"))?;
+    let left = replay(board, pegs, game.ends()).map_err(|error| format!("its {name} cannot be played: {error}"))?;
+    Ok((game, left))
+}
+
+fn ensure(holds: bool, fault: &str) -> Result<(), String> {
+    if holds { Ok(()) } else { Err(fault.to_owned()) }
+}

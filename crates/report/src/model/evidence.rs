@@ -1,0 +1,76 @@
+//! The games and pagodas that a report lists, each of which was checked for it.
+
+use pegsol_analyzer::Field;
+use pegsol_core::{Notation, Pagoda, Solution};
+
+use super::{checked::CheckedAnalysis, entry::CheckedPair, quantity::Quantity};
+use crate::text::counted;
+
+/// A game or a pagoda of a distinct start or pair.
+pub struct Evidence {
+    /// The id and the name of its start or pair.
+    pub id: String,
+    pub subject: String,
+    pub summary: String,
+    pub text: String,
+    /// `None` for a pagoda.
+    pub game: Option<GameLabel>,
+}
+
+/// How the page's player presents a game.
+pub struct GameLabel {
+    /// Its field in the analysis, such as `solution`.
+    pub name: &'static str,
+    pub title: String,
+    /// A sentence that says what it is, and what it is not proved to be.
+    pub note: String,
+}
+
+pub fn all(checked: &CheckedAnalysis<'_>) -> Vec<Evidence> {
+    let mut all = Vec::new();
+    for pair in checked.distinct_pairs() {
+        all.extend(pair.solution.iter().map(|game| solution(checked, pair, game)));
+        all.extend(pair.pagoda.iter().map(|weights| pagoda(checked, pair, weights)));
+    }
+    all
+}
+
+/// A solution's length is called the fewest only if the analysis proves that it is.
+fn solution(checked: &CheckedAnalysis<'_>, pair: &CheckedPair<'_>, game: &Solution) -> Evidence {
+    let moves = game.moves().count();
+    let (remark, note) = match pair.quantity(Field::Shortest) {
+        Quantity::Exact(fewest) if fewest == moves.into() => {
+            ("shortest".to_owned(), "No solution has fewer moves.".to_owned())
+        }
+        fewest if fewest.is_number() => (
+            format!("the fewest being {fewest}"),
+            format!("That is not proved to be the fewest moves, which are {fewest}."),
+        ),
+        missing => (
+            "not proved shortest".to_owned(),
+            format!("That may not be the fewest moves: the shortest solution is {missing}."),
+        ),
+    };
+    Evidence {
+        id: pair.id(),
+        subject: checked.pair_name(pair),
+        summary: format!("{}, {remark}", counted(moves, "move")),
+        text: game.write(&checked.board, Notation::Standard),
+        game: Some(GameLabel { name: "solution", title: "Solution".to_owned(), note }),
+    }
+}
+
+fn pagoda(checked: &CheckedAnalysis<'_>, pair: &CheckedPair<'_>, pagoda: &Pagoda) -> Evidence {
+    let board = &checked.board;
+    let (start, finish) =
+        (pagoda.total(board.complement(checked.start_of(pair).vacant)), pagoda.total(pair.hole.into()));
+    let weights = board.holes().zip(pagoda.weights()).filter(|(_, weight)| **weight != 0);
+    let weights: Vec<_> = weights.map(|(hole, weight)| format!("{}={weight}", board.hole_name(hole))).collect();
+    Evidence {
+        id: pair.id(),
+        subject: checked.pair_name(pair),
+        summary: format!("impossible: the start totals {start} and the finish {finish}"),
+        text: format!("pagoda {}, others 0", weights.join(", ")),
+        game: None,
+    }
+}

@@ -1,0 +1,92 @@
+//! What a report calls its boards.
+
+use pegsol_core::Grid;
+
+use super::{checked::CheckedAnalysis, words::listed};
+use crate::text::counted;
+
+/// Tells analyses of one name apart: by grid, then by the starts and finishes that they cover, and last by number.
+pub fn qualify(analyses: &mut [CheckedAnalysis<'_>]) {
+    let all: Vec<_> = analyses.iter().map(|each| (each.board_name(), each.board.grid(), coverage(each))).collect();
+    let mut taken = Vec::new();
+    for (checked, (name, grid, coverage)) in analyses.iter_mut().zip(&all) {
+        let namesakes = || all.iter().filter(|other| other.0 == *name);
+        let grid_differs = match &checked.builtin {
+            Some(builtin) => builtin.board.grid() != *grid,
+            None => namesakes().any(|other| other.1 != *grid),
+        };
+        let coverage_differs = namesakes().any(|other| other.1 == *grid && other.2 != *coverage);
+        let mut details = Vec::from_iter(grid_differs.then(|| grid.to_string()));
+        details.extend(coverage.clone().filter(|_| coverage_differs));
+        let plain = if details.is_empty() { String::new() } else { format!(" ({})", details.join(", ")) };
+
+        checked.qualifier.clone_from(&plain);
+        for number in 2.. {
+            if !taken.contains(&checked.name()) {
+                break;
+            }
+            checked.qualifier = format!("{plain} ({number})");
+        }
+        taken.push(checked.name());
+    }
+}
+
+/// Such as `e5 → e5` or `from d4`. `None` if every hole is a start and a finish.
+fn coverage(checked: &CheckedAnalysis<'_>) -> Option<String> {
+    let (board, finishes) = (&checked.board, checked.finishing_holes());
+    let one_hole_starts = checked.starts.iter().filter(|start| start.vacant.len() == 1).count();
+    let from = match &checked.starts[..] {
+        _ if one_hole_starts >= board.hole_count() => None,
+        [start] => Some(checked.start_name(start)),
+        starts => Some(counted(starts.len(), "start")),
+    };
+    let to = match finishes.single() {
+        _ if finishes == board.full() => None,
+        Some(hole) => Some(board.hole_name(hole)),
+        None => Some(counted(finishes.len() as usize, "hole")),
+    };
+    match (from, to) {
+        (Some(from), Some(to)) => Some(format!("{from} → {to}")),
+        (Some(from), None) => Some(format!("from {from}")),
+        (None, to) => to.map(|to| format!("to {to}")),
+    }
+}
+
+pub fn report_title(analyses: &[CheckedAnalysis<'_>]) -> String {
+    match analyses {
+        [only] => format!("Peg solitaire: {}", title(only)),
+        _ => format!("Peg solitaire: {} analyses compared", analyses.len()),
+    }
+}
+
+/// Such as `the English board`.
+pub fn title(checked: &CheckedAnalysis<'_>) -> String {
+    let Some(builtin) = checked.builtin.as_ref().filter(|builtin| !builtin.is_puzzle) else {
+        return format!("the board “{}”", checked.name());
+    };
+    let (name, holes) = (builtin.board.name(), checked.board.hole_count());
+    let title = match name {
+        "english" => "the English board".to_owned(),
+        "french" => "the French board".to_owned(),
+        "wiegleb" => "Wiegleb’s board".to_owned(),
+        _ => match name.trim_end_matches(|c: char| c.is_ascii_digit()) {
+            shape @ ("triangle" | "hexagon" | "diamond") => format!("the {holes}-hole {shape}"),
+            _ => format!("the {name} board"),
+        },
+    };
+    title + &checked.qualifier
+}
+
+pub fn description(checked: &CheckedAnalysis<'_>) -> String {
+    let board = &checked.board;
+    let grid = match board.grid() {
+        Grid::Diagonal => "a square grid with diagonal jumps".to_owned(),
+        grid => format!("a {grid} grid"),
+    };
+    let symmetries = match board.symmetries().len() {
+        1 => "no symmetry".to_owned(),
+        count => format!("{count} symmetries"),
+    };
+    let features = listed([counted(board.jumps().len(), "possible jump"), symmetries]);
+    format!("{} on {grid}; {features}.", counted(board.hole_count(), "hole"))
+}
