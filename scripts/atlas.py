@@ -5,6 +5,7 @@ Stop it at any time: the same command carries on. A board is skipped once it is 
 """
 
 import argparse
+import itertools
 import json
 import math
 import re
@@ -196,7 +197,8 @@ def run_to_its_end(command: list[str]) -> int:
 
 def covers(analysis: Json, entry: Entry) -> bool:
     """Whether the analysis was asked for all that the entry is."""
-    starts, finish = ([["e5"]], "e5") if entry.name == "wiegleb-central" else ("all", "all")
+    given = dict(itertools.pairwise(entry.arguments.split()))
+    starts, finish = [[given["--start"]]] if "--start" in given else "all", given.get("--finish", "all")
     wanted = set(filter(None, entry.measures.split(",")))
     return any(
         request["starts"] in (starts, "all")

@@ -18,7 +18,8 @@ which defines the terms and gives the command. `scripts/atlas.py` generates all 
 interactive `report.html` to each folder; `scripts/atlas.py --index-only` does that without computing.
 
 A pair is a start and a finish, and distinct means up to the board's symmetries. A figure marked ≥ or ≤ leaves out
-what a run did not reach, and – was not measured.
+what a run did not reach, and – was not measured. [records/](records/README.md) has the fewest moves of single problems on
+larger boards.
 """
 
 COMPARISON = """\
@@ -51,8 +52,30 @@ def open_pairs(analysis: Json) -> list[Json]:
     return [pair for pair in pairs(analysis) if pair["verdict"] != "impossible"]
 
 
+def bounds(entries: list[Json]) -> tuple[int, int] | None:
+    """The bounds on the fewest moves of any of these pairs or results, if some solution was measured."""
+    at_most = [moves for entry in entries if (moves := entry.get("shortest") or entry.get("shortest_at_most"))]
+    at_least = [entry.get("shortest") or entry.get("shortest_at_least", 1) for entry in entries]
+    return (min(at_least), min(at_most)) if at_most else None
+
+
+def shown_bounds(entries: list[Json]) -> str:
+    match bounds(entries):
+        case None:
+            return "unknown" if any("shortest" in entry for entry in entries) else "–"
+        case (1, at_most):
+            return f"≤ {at_most}"
+        case (at_least, at_most):
+            return str(at_most) if at_least == at_most else f"{at_least} to {at_most}"
+
+
 def board_figure(analysis: Json, figure: Json) -> object:
     field = figure["field"]
+    if field == "fewest_moves":
+        at_least, at_most = bounds(open_pairs(analysis)) or (1, None)
+        # Bounds that leave out the published value disagree with it, though they have not met.
+        undecided = at_least != at_most and at_least <= figure["value"] <= (at_most or figure["value"])
+        return None if undecided else at_most
     if field in analysis["summary"]:
         value = analysis["summary"][field]
         # With unknown pairs the total may yet grow, so falling short is no disagreement.
@@ -61,7 +84,7 @@ def board_figure(analysis: Json, figure: Json) -> object:
     known = [count for count in moves if count is not None]
     if not known or len(known) < len(moves):
         return None
-    return {"fewest_moves": min(known), "range_of_moves": [min(known), max(known)]}[field]
+    return {"range_of_moves": [min(known), max(known)]}[field]
 
 
 def our_figure(analysis: Json, figure: Json) -> object:
@@ -107,13 +130,12 @@ def compare(analyses: dict[str, Json]) -> list[Comparison]:
     return comparisons
 
 
-def extreme(entries: list[Json], field: str, *, greatest: bool) -> str:
-    """The greatest or least value of a field, marked as a bound if some entries lack it."""
+def greatest(entries: list[Json], field: str) -> str:
+    """The greatest value of a field, marked as a bound if some entries lack it."""
     known = [int(entry[field]) for entry in entries if entry.get(field) is not None]
     if not known:
         return "unknown" if any(field in entry for entry in entries) else "–"
-    sign = "" if len(known) == len(entries) else "≥ " if greatest else "≤ "
-    return f"{sign}{max(known) if greatest else min(known):,}"
+    return f"{'' if len(known) == len(entries) else '≥ '}{max(known):,}"
 
 
 def board_row(name: str, analysis: Json, results: list[str]) -> list[str]:
@@ -126,9 +148,9 @@ def board_row(name: str, analysis: Json, results: list[str]) -> list[str]:
         str(len(analysis["board"]["holes"])),
         f"{summary['solvable_starts']} of {len(analysis['starts'])}",
         f"{'≥ ' if unknown else ''}{summary['distinct_solvable_pairs']}",
-        extreme(open_pairs(analysis), "shortest", greatest=False),
-        extreme(analysis["starts"], "reachable", greatest=True),
-        extreme(open_pairs(analysis), "solutions", greatest=True),
+        shown_bounds(open_pairs(analysis)),
+        greatest(analysis["starts"], "reachable"),
+        greatest(open_pairs(analysis), "solutions"),
         f"unknown pairs: {unknown}" if unknown else state,
         ", ".join(tally) or "not found in the sources consulted",
     ]

@@ -45,6 +45,16 @@ def decided_levels(count: int) -> Check:
     )
 
 
+def lines(count: int) -> Check:
+    return lambda output: sum(1 for _ in output) == count
+
+
+def all_but(side: int, pegs: str) -> str:
+    """The holes of a square board that have none of these pegs."""
+    holes = (f"{chr(ord('a') + column)}{row + 1}" for row in range(side) for column in range(side))
+    return ",".join(hole for hole in holes if hole not in pegs.split())
+
+
 @dataclass(frozen=True)
 class Case:
     arguments: str
@@ -52,6 +62,8 @@ class Case:
     # The number of random English levels to give it as a file.
     levels: int = 0
     slow: bool = False
+    # The exit codes that are right. 1 is pegsol's "impossible", and 3 a limit.
+    codes: tuple[int, ...] = (0, 1)
 
 
 CASES = {
@@ -65,8 +77,15 @@ CASES = {
     "french-census": Case(f"analyze french {CENSUS}", reference_figures(8), slow=True),
     "puzzle": Case("solve 9x9 --pegs d3,e3,f3,d4,e4,f4,d5,e5,f5,d6,f6,e7 --shortest", fields(verdict="solvable")),
     "hint": Case("hint english --vacant d1,d2,d4,d6 --goal d4", lambda output: "unknown" not in output.read()),
+    "tiny-game": Case(f"analyze 11x11 --grid diagonal --start {all_but(11, 'e5 f5 e6 g7')}", fields(complete=True)),
+    "6x6-moves": Case("solve 6x6 --vacant a1 --goal a1 --shortest", fields(shortest=16), slow=True),
+    "diagonal-moves": Case("solve english --grid diagonal --goal d4 --shortest", fields(shortest=15), slow=True),
+    "triangle36-moves": Case("solve triangle36 --vacant a7 --goal a7 --shortest", fields(shortest=13), slow=True),
+    "english-moves": Case("analyze english --measure shortest", reference_figures(21), slow=True),
+    "french-moves": Case("analyze french --measure shortest", reference_figures(2), slow=True),
     "pack": Case("solve", decided_levels(10_000), levels=10_000),
     "large-pack": Case("solve", decided_levels(100_000), levels=100_000, slow=True),
+    "stopped-pack": Case("solve --time-limit 1s", lines(100_000), levels=100_000, slow=True, codes=(1, 3)),
 }
 
 
@@ -86,14 +105,13 @@ def write_pack(path: Path, levels: int) -> None:
             file.write("".join("o" if at in pegs else cell for at, cell in enumerate(picture)))
 
 
-def run(command: list[str], check: Check | None) -> Run:
+def run(command: list[str], case: Case | None) -> Run:
     with tempfile.TemporaryFile("w+", encoding="utf-8") as output:
         began = time.perf_counter()
         _, status, usage = os.wait4(subprocess.Popen(command, stdout=output).pid, 0)
         seconds = time.perf_counter() - began
         output.seek(0)
-        # Exit code 1 is pegsol's "impossible".
-        if os.waitstatus_to_exitcode(status) not in ((0, 1) if check else (0,)) or (check and not check(output)):
+        if os.waitstatus_to_exitcode(status) not in (case.codes if case else (0,)) or (case and not case.check(output)):
             sys.exit(f"error: {shlex.join(command)} failed or gave a wrong answer")
     return Run(seconds, usage.ru_maxrss * 1024)
 
@@ -107,17 +125,19 @@ def report(name: str, runs: list[Run], ours: list[Run]) -> None:
 def bench(name: str, options: argparse.Namespace, folder: Path) -> None:
     case = CASES[name]
 
-    def command(threads: int) -> list[str]:
+    def command(build: Path, threads: int) -> list[str]:
         if name == "search":
-            return [str(options.build / "examples" / "signature"), str(threads)]
+            return [str(build / "examples" / "signature"), str(threads)]
         pack = [str(folder / "pack.txt")] if case.levels else []
         flags = ["--format", "json", "--quiet", "--threads", str(threads)]
-        return [str(options.build / "pegsol"), *case.arguments.split(), *pack, *flags]
+        return [str(build / "pegsol"), *case.arguments.split(), *pack, *flags]
 
     write_pack(folder / "pack.txt", case.levels)
-    entrants: dict[str, tuple[list[str], Check | None]] = {name: (command(options.threads), case.check)}
+    entrants: dict[str, tuple[list[str], Case | None]] = {name: (command(options.build, options.threads), case)}
     if options.scaling:
-        entrants["  on 1 thread"] = (command(1), case.check)
+        entrants["  on 1 thread"] = (command(options.build, 1), case)
+    if options.against:
+        entrants[f"  {options.against}"] = (command(options.against, options.threads), case)
     entrants |= {f"  {baseline}": (shlex.split(baseline), None) for baseline in options.baseline}
     runs: dict[str, list[Run]] = {label: [] for label in entrants}
     for _ in range(options.runs):
@@ -133,6 +153,7 @@ def main() -> None:
     parser.add_argument(
         "--baseline", action="append", default=[], metavar="COMMAND", help="time this in turn with ours"
     )
+    parser.add_argument("--against", type=Path, metavar="DIR", help="time another release build in turn with ours")
     parser.add_argument("--scaling", action="store_true", help="also time each case on 1 thread")
     parser.add_argument("--runs", type=int, default=5, help="the median is of this many (default: 5)")
     parser.add_argument("--threads", type=int, default=2, help="(default: 2)")
