@@ -38,6 +38,13 @@ pub struct Work {
     pub progress: Progress,
 }
 
+impl Work {
+    /// With checkpoints at this interval, if one is given.
+    pub fn saving_every(self, interval: Option<Duration>) -> Self {
+        Self { control: interval.into_iter().fold(self.control, Control::with_save_every), ..self }
+    }
+}
+
 impl Limits {
     /// Call once, after the input has been read.
     pub fn begin(&self, engine: EngineFlag) -> Result<Work> {

@@ -40,6 +40,16 @@ pub fn stopped_by(limit: Limit) -> &'static str {
     }
 }
 
+/// [`stopped_by`] for a run that may seek the fewest moves. Unless it `is_timed`, that search stops of its own accord.
+pub fn stopped_short(limit: Limit, is_timed: bool) -> &'static str {
+    match limit {
+        Limit::Time if !is_timed => {
+            "the search stopped after a bounded effort; with --time-limit, such as 1h, it goes on for that long"
+        }
+        _ => stopped_by(limit),
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

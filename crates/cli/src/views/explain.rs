@@ -8,7 +8,7 @@ use crate::{
     args::setup::Puzzle,
     terminal::{
         table::paragraph,
-        text::{counted, stopped_by},
+        text::{counted, stopped_short},
     },
 };
 
@@ -17,8 +17,8 @@ pub fn verdict(verdict: VerdictKind, word: &str, rest: &str) -> String {
     paragraph(&format!("{}{rest}", tinted(word, verdict).bold()))
 }
 
-pub fn unknown(limit: Limit) -> String {
-    verdict(VerdictKind::Unknown, "Unknown", &format!(": {}.", stopped_by(limit)))
+pub fn unknown(limit: Limit, is_timed: bool) -> String {
+    verdict(VerdictKind::Unknown, "Unknown", &format!(": {}.", stopped_short(limit, is_timed)))
 }
 
 /// Why `puzzle` is impossible, with the weights if a pagoda proves it, and the best that can be done.

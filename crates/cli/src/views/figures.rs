@@ -23,6 +23,14 @@ pub fn figure(value: Measured<Value>) -> Option<String> {
     }
 }
 
+/// [`figure`], but fewest moves that are not proved are shown by their `bounds`, such as `13 to 15`.
+pub fn figure_or_bounds(field: Field, value: Measured<Value>, bounds: (Option<u32>, Option<u32>)) -> Option<String> {
+    match (field, bounds) {
+        (Field::Shortest, (Some(at_least), Some(at_most))) => Some(format!("{at_least} to {at_most}")),
+        _ => figure(value),
+    }
+}
+
 /// A value that is too long for a cell, as a section under `title`. `None` for a figure, or if there is nothing to show.
 pub fn section(title: &str, value: Measured<Value>) -> Option<String> {
     let body = match value.known()? {

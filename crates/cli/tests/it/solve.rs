@@ -128,3 +128,29 @@ fn a_hint_says_when_all_is_lost() {
     assert_eq!(run("hint french --format json").exits(1).json()["fewest_pegs"], 2);
     run("hint --pegs d4").exits(0).says("already met");
 }
+
+#[test]
+fn max_moves_is_met_or_refuted() {
+    let within = |most| run(&format!("solve triangle15 --goal a1 --max-moves {most} --format json"));
+    let (met, refuted) = (within(10).exits(0).json(), within(9).exits(1).json());
+    assert_eq!([&met["max_moves"], &met["moves"], &refuted["max_moves"]], [10, 10, 9]);
+    run("solve triangle15 --goal a1 --max-moves 9").exits(1).says("no solution of at most 9 moves");
+    run("solve triangle15 --max-moves 9 --measure solutions").refuses("--measure");
+}
+
+#[test]
+fn a_folder_keeps_bounds_and_finished_levels() {
+    let folder = tempfile::tempdir().unwrap();
+    let out = format!("--out {} --time-limit", folder.path().display());
+    let solve = |rest: &str| run(&format!("solve triangle91 --vacant a2 --shortest {out} {rest}")).exits(3);
+    let first = solve("5s --format json").json();
+    assert!(first["shortest"].is_null() && first["shortest_at_most"] == first["moves"], "{first}");
+    assert_eq!(solve("0 --format json").json(), first);
+    solve("0")
+        .says(&format!("Fewest moves {} to {}", first["shortest_at_least"], first["moves"]))
+        .says("the fewest found");
+
+    let pack =
+        |limit| run_on(&format!("solve - --measure all --format json {out} {limit}"), crate::packs::random_pack(20));
+    assert_eq!(pack("1h").exits(1).stdout, pack("0").exits(1).stdout);
+}

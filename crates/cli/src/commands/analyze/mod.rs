@@ -23,7 +23,7 @@ use crate::{
     terminal::{
         output::{self, Format},
         table::paragraph,
-        text::stopped_by,
+        text::stopped_short,
     },
     views::picture,
 };
@@ -75,20 +75,18 @@ pub struct Args {
 pub fn run(args: Args, limits: &Limits) -> Result<Exit> {
     let found = args.source.entry(&args.source.open(true)?)?.found?;
     let job = args.job(&found.board)?;
-    let mut work = limits.begin(args.engine)?;
-    if let Some(interval) = args.save_every {
-        work.control = work.control.with_save_every(interval);
-    }
+    let work = limits.begin(args.engine)?.saving_every(args.save_every);
     if args.dry_run {
         let estimate = job.estimate(&work.control)?;
         args.format.print(&estimate, |estimate| format!("{}\n{estimate}\n", title(&found)))?;
         return Ok(Exit::Done);
     }
     let outcome = job.run(&work.control)?;
+    let is_timed = work.control.time_left().is_some();
     drop(work);
 
     let reported = args.out.as_deref().zip(outcome.saved.as_ref()).map(|(folder, saved)| write_report(folder, saved));
-    let mut ending = args.ending(&outcome);
+    let mut ending = args.ending(&outcome, is_timed);
     if let Some(folder) = args.out.as_deref().filter(|_| matches!(reported, Some(Ok(())))) {
         ending += &format!("Wrote analysis.json and {REPORT} in {}.\n", input::label(folder));
     }
@@ -135,7 +133,7 @@ impl Args {
     }
 
     /// What stopped the run, where its work is, and what to do next.
-    fn ending(&self, outcome: &Outcome) -> String {
+    fn ending(&self, outcome: &Outcome, is_timed: bool) -> String {
         let mut text = String::new();
         if let Some(limit) = outcome.limit {
             let next = match (&self.out, limit) {
@@ -143,7 +141,7 @@ impl Args {
                 (Some(_), _) => " The work is saved, and the same command carries on from here.",
                 (None, _) => " With --out DIR, a run saves its work and can be resumed.",
             };
-            text += &paragraph(&format!("Incomplete: {}.{next}", stopped_by(limit)));
+            text += &paragraph(&format!("Incomplete: {}.{next}", stopped_short(limit, is_timed)));
         } else if let Some((index, count)) = self.shard {
             text += &format!("Shard {index}/{count} is done. Run without --shard to write the analysis.\n");
         }

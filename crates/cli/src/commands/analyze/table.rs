@@ -163,7 +163,9 @@ fn starts_table(analysis: &Analysis, distinct: &[Distinct]) -> String {
 fn pairs_table(analysis: &Analysis, distinct: &[Distinct]) -> String {
     let asked: Vec<_> = fields(analysis, Subject::Pair).filter(is_figure).collect();
     let row = |start: &Start, finish: &Finish| {
-        let cells = asked.iter().map(|&field| figure(finish.get(field)));
+        let cells = asked.iter().map(|&field| {
+            figures::figure_or_bounds(field, finish.get(field), (finish.shortest_at_least, finish.shortest_at_most))
+        });
         [start.vacant.join(","), finish.hole.clone()].into_iter().chain(cells.map(Option::unwrap_or_default)).collect()
     };
     let rows: Vec<_> = distinct.iter().flat_map(|of| of.finishes.iter().map(|finish| row(of.start, finish))).collect();
@@ -213,6 +215,13 @@ fn totals(analysis: &Analysis) -> String {
         counted(summary.solvable_pairs, "solvable pair"),
         summary.distinct_solvable_pairs,
     );
+    match summary.fewest_moves.and_then(|moves| Some((moves.at_least, moves.at_most?))) {
+        Some((at_least, at_most)) if at_least < at_most => {
+            text += &format!("Fewest moves of any pair: {at_least} to {at_most}.\n")
+        }
+        Some((_, moves)) => text += &format!("Fewest moves of any pair: {moves}.\n"),
+        None => {}
+    }
     if summary.unknown_pairs > 0 {
         text += &format!("{} unknown.\n", counted(summary.unknown_pairs, "pair"));
     }

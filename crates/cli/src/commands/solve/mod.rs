@@ -9,15 +9,18 @@ mod rows;
 mod turns;
 mod workers;
 
+use std::{path::PathBuf, time::Duration};
+
 use anyhow::Result;
-use clap::ValueEnum;
-use pegsol_analyzer::{Control, Measure, Measures, Problem, Solver};
+use clap::{ValueEnum, ValueHint};
+use pegsol_analyzer::{Control, Measure, Measures, Problem, SolveFolder, Solved, Solver};
 
 use self::outcome::Outcome;
 use crate::{
     args::{
-        flags::{EngineFlag, Limits, NotationFlag},
+        flags::{EngineFlag, Limits, NotationFlag, Work},
         setup::{GoalFlags, Puzzle, StartFlags},
+        units,
     },
     exit::Exit,
     terminal::output,
@@ -27,6 +30,7 @@ use crate::{
 #[derive(clap::Args, Debug)]
 #[command(after_help = "Examples:
   pegsol solve english --goal d4 --shortest
+  pegsol solve triangle45 --vacant a2 --max-moves 16 --time-limit 1h --out triangle45
   pegsol solve french --vacant c1 --notation numbers
   pegsol solve pyramid --steps
   pegsol solve position.txt --pegs-left 2
@@ -39,9 +43,12 @@ pub struct Args {
     start: StartFlags,
     #[command(flatten)]
     goal: GoalFlags,
-    /// Give a solution with the fewest moves
+    /// Give a solution with the fewest moves or, where a proof is out of reach, bounds and the best solution found
     #[arg(long)]
     shortest: bool,
+    /// Give a solution of at most N moves, or prove that there is none
+    #[arg(long, value_name = "N", conflicts_with = "measure")]
+    max_moves: Option<u32>,
     /// Also count: all, or some of reachable,winning,solutions,shortest,odds,levels
     #[arg(long, value_name = "LIST")]
     measure: Vec<Measures>,
@@ -54,6 +61,12 @@ pub struct Args {
     /// What decides the verdict
     #[arg(long, value_enum, default_value_t, ignore_case = true)]
     engine: EngineFlag,
+    /// Save the work in this folder, and resume from it
+    #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath)]
+    out: Option<PathBuf>,
+    /// How often a long problem saves a checkpoint [default: 45s]
+    #[arg(long, value_name = "DURATION", value_parser = units::parse_duration, allow_hyphen_values = true)]
+    save_every: Option<Duration>,
     /// The form of the output
     #[arg(long, value_enum, default_value_t, ignore_case = true)]
     format: Format,
@@ -80,17 +93,41 @@ impl Args {
     }
 
     fn problem(&self, puzzle: &Puzzle) -> Problem {
-        Problem::new(puzzle.start.pegs, puzzle.goal).shortest(self.shortest).measures(self.measures())
+        Problem::new(puzzle.start.pegs, puzzle.goal)
+            .shortest(self.shortest)
+            .max_moves(self.max_moves)
+            .measures(self.measures())
+    }
+
+    fn begin(&self, limits: &Limits) -> Result<(Work, SolveFolder)> {
+        let work = limits.begin(self.engine)?.saving_every(self.save_every);
+        let folder = self.out.as_deref().map(|path| SolveFolder::open(path, &work.control)).transpose()?;
+        Ok((work, folder.unwrap_or_default()))
+    }
+
+    /// `level` is the position's place in a pack.
+    fn outcome(&self, puzzle: Puzzle, solved: Solved, level: Option<usize>, control: &Control) -> Outcome {
+        Outcome {
+            puzzle,
+            solved,
+            notation: self.notation.into(),
+            max_moves: self.max_moves,
+            is_timed: control.time_left().is_some(),
+            level,
+        }
     }
 }
 
 pub fn run(args: Args, limits: &Limits) -> Result<Exit> {
     let source = args.start.open()?;
     if let Some(entries) = args.start.source.pack(&source)? {
-        return pack::run(&args, &source.label(), entries, &limits.begin(args.engine)?);
+        let (work, folder) = args.begin(limits)?;
+        let exit = pack::run(&args, &source.label(), entries, &work, &folder);
+        folder.save()?;
+        return exit;
     }
     let puzzle = args.start.puzzle(args.start.source.entry(&source)?, &args.goal)?;
-    let outcome = solve(&args, puzzle, &limits.begin(args.engine)?.control)?;
+    let outcome = solve(&args, puzzle, limits)?;
     output::print(&match args.format {
         Format::Table => page::render(&outcome, args.steps),
         Format::Json => output::json_line(&outcome)?,
@@ -101,10 +138,15 @@ pub fn run(args: Args, limits: &Limits) -> Result<Exit> {
             layout.heading() + &layout.row(&outcome)?
         }
     })?;
+    if let Some(ending) = outcome.ending().filter(|_| args.format != Format::Table && !limits.is_quiet()) {
+        output::note(&ending);
+    }
     Ok(outcome.exit())
 }
 
-fn solve(args: &Args, puzzle: Puzzle, control: &Control) -> Result<Outcome> {
-    let solved = Solver::new(&puzzle.start.board).solve(&args.problem(&puzzle), control)?;
-    Ok(Outcome { puzzle, solved, notation: args.notation.into(), level: None })
+fn solve(args: &Args, puzzle: Puzzle, limits: &Limits) -> Result<Outcome> {
+    let ((work, folder), solver) = (args.begin(limits)?, Solver::new(&puzzle.start.board));
+    let solved = folder.resume(&solver, folder.recall(&solver, &args.problem(&puzzle))?, &work.control)?;
+    folder.save()?;
+    Ok(args.outcome(puzzle, solved, None, &work.control))
 }

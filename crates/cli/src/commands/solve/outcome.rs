@@ -1,12 +1,14 @@
 //! The result for one position, which every format shows. It serializes as `pegsol-solution`.
 
-use pegsol_analyzer::Solved;
+use pegsol_analyzer::{Field, Solved};
 use pegsol_core::{Notation, Solution};
 use serde::{Serialize, Serializer};
 
 use crate::{
     args::setup::{Head, Puzzle},
     exit::Exit,
+    terminal::{table::paragraph, text::stopped_short},
+    views::figures,
 };
 
 pub const FORMAT: &str = "pegsol-solution";
@@ -15,6 +17,9 @@ pub struct Outcome {
     pub puzzle: Puzzle,
     pub solved: Solved,
     pub notation: Notation,
+    pub max_moves: Option<u32>,
+    /// Whether the run has a time limit.
+    pub is_timed: bool,
     /// The position's place in a pack.
     pub level: Option<usize>,
 }
@@ -29,6 +34,20 @@ impl Outcome {
     /// A game in the notation that was asked for.
     pub fn write(&self, game: &Solution) -> String {
         game.write(&self.puzzle.start.board, self.notation)
+    }
+
+    /// One of its figures as text, or `None` if it was not asked for.
+    pub fn figure(&self, field: Field) -> Option<String> {
+        figures::figure_or_bounds(
+            field,
+            self.solved.get(field),
+            (self.solved.shortest_at_least, self.solved.shortest_at_most),
+        )
+    }
+
+    /// What stopped the work, and how to go on.
+    pub fn ending(&self) -> Option<String> {
+        Some(paragraph(&format!("Incomplete: {}.", stopped_short(self.solved.limit?, self.is_timed))))
     }
 
     /// How many of the first jumps win, such as `2 of 4`, if that was asked.

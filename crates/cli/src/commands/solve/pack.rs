@@ -9,6 +9,7 @@ use std::{
 };
 
 use anyhow::Result;
+use pegsol_analyzer::{Control, SolveFolder};
 
 use super::{
     Args,
@@ -40,18 +41,23 @@ enum Level {
     Unfinished(Box<Outcome>),
 }
 
-pub fn run(args: &Args, label: &str, mut entries: Entries<'_>, work: &Work) -> Result<Exit> {
+pub fn run(args: &Args, label: &str, mut entries: Entries<'_>, work: &Work, folder: &SolveFolder) -> Result<Exit> {
     let total = entries.len();
     let preview: Vec<_> = entries.by_ref().take(PREVIEW).collect();
     let layout = Layout::new(args, total, &preview)?;
     let workers = PackWorkers::new(total, &work.control)?;
-    let mut queue =
-        Queue { layout: &layout, work, printer: Printer::new(&layout, label, work, total), waiting: Vec::new() };
+    let mut queue = Queue {
+        layout: &layout,
+        work,
+        folder,
+        printer: Printer::new(&layout, label, work, total),
+        waiting: Vec::new(),
+    };
     let last_read = work.control.time_left().and_then(|left| Instant::now().checked_add(left + GRACE));
     let mut ended = Ok(Pipe::Open);
     workers.run(
         preview.into_iter().chain(entries.take_while(|_| last_read.is_none_or(|last| Instant::now() < last))),
-        |entry| first_try(args, &workers, &layout, entry, last_read.is_some()),
+        |entry| first_try(args, &workers, &layout, (folder, &work.control), entry),
         |level| {
             ended = level.and_then(|level| queue.push(level));
             if matches!(ended, Ok(Pipe::Open)) && !signals::stopping() {
@@ -71,14 +77,22 @@ pub fn run(args: &Args, label: &str, mut entries: Entries<'_>, work: &Work) -> R
     Ok(if signals::stopping() { Exit::Interrupted } else { queue.printer.exit() })
 }
 
-fn first_try(args: &Args, workers: &PackWorkers, layout: &Layout, entry: Entry, cheaply: bool) -> Result<Level> {
+fn first_try(
+    args: &Args,
+    workers: &PackWorkers,
+    layout: &Layout,
+    (folder, control): (&SolveFolder, &Control),
+    entry: Entry,
+) -> Result<Level> {
+    let cheaply = control.time_left().is_some();
     let (number, name) = (entry.number, entry.name.clone());
     let outcome = args.start.puzzle(entry, &args.goal).and_then(|puzzle| {
         let problem = args.problem(&puzzle).brisk(true);
         let solved = workers.solve(&puzzle.start.board, cheaply.then_some(LEAST_TURN), |solver, control| {
-            if cheaply { solver.solve_cheaply(&problem, control) } else { solver.solve(&problem, control) }
+            let known = folder.recall(solver, &problem)?;
+            if cheaply { folder.resume_cheaply(solver, known, control) } else { folder.resume(solver, known, control) }
         })?;
-        Ok(Outcome { puzzle, solved, notation: args.notation.into(), level: Some(number) })
+        Ok(args.outcome(puzzle, solved, Some(number), control))
     });
     match outcome {
         Ok(outcome) if cheaply && wants_time(&outcome.solved) => Ok(Level::Unfinished(outcome.into())),
@@ -91,6 +105,7 @@ fn first_try(args: &Args, workers: &PackWorkers, layout: &Layout, entry: Entry, 
 struct Queue<'a> {
     layout: &'a Layout,
     work: &'a Work,
+    folder: &'a SolveFolder,
     printer: Printer<'a>,
     /// Empty, or an unfinished level and all that came after it.
     waiting: Vec<Level>,
@@ -116,7 +131,7 @@ impl Queue<'_> {
             Level::Unfinished(outcome) => Some(&mut **outcome),
             Level::Finished(_) => None,
         });
-        take_turns(unfinished.collect(), &self.work.control.clone().with_time_limit(time))?;
+        take_turns(unfinished.collect(), self.folder, &self.work.control.clone().with_time_limit(time))?;
         for level in self.waiting.drain(..) {
             let printed = match level {
                 Level::Finished(printed) => printed,

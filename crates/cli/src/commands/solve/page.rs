@@ -1,17 +1,17 @@
 //! One position's result in full, for people.
 
-use pegsol_analyzer::{Field, Verdict, analysis::VerdictKind};
+use pegsol_analyzer::{
+    Field, Verdict,
+    analysis::{Measured, VerdictKind},
+};
 use pegsol_core::{Notation, Position, Solution};
 
 use super::outcome::Outcome;
 use crate::{
-    terminal::{
-        table::paragraph,
-        text::{counted, stopped_by},
-    },
+    terminal::{table::paragraph, text::counted},
     views::{
         explain,
-        figures::{self, figure, is_figure},
+        figures::{self, is_figure},
         picture,
     },
 };
@@ -20,12 +20,18 @@ pub fn render(outcome: &Outcome, steps: bool) -> String {
     let Outcome { puzzle, solved, .. } = outcome;
     let verdict = match &solved.verdict {
         Verdict::Solvable(solution) => solvable(outcome, solution, steps),
+        Verdict::Impossible(_)
+            if solved.fewest.is_none()
+                && let Some(most) = outcome.max_moves =>
+        {
+            let rest = format!(": an exhaustive search found no solution of at most {}.", counted(most, "move"));
+            explain::verdict(VerdictKind::Impossible, "Impossible", &rest)
+        }
         Verdict::Impossible(reason) => explain::impossible(puzzle, reason, solved.fewest),
-        Verdict::Unknown(limit) => explain::unknown(*limit),
+        Verdict::Unknown(limit) => explain::unknown(*limit, outcome.is_timed),
     };
     let long = Field::ALL.iter().map(|&field| figures::section(&field.title(), solved.get(field)));
-    let limit = solved.limit.filter(|_| solved.verdict.kind() != VerdictKind::Unknown);
-    let ending = limit.map(|limit| paragraph(&format!("Incomplete: {}.", stopped_by(limit))));
+    let ending = outcome.ending().filter(|_| solved.verdict.kind() != VerdictKind::Unknown);
     let sections = [measures(outcome)].into_iter().chain(long).chain([ending]).flatten();
     sections.fold(picture::puzzle(puzzle) + &verdict, |page, section| page + "\n" + &section)
 }
@@ -36,7 +42,11 @@ fn solvable(outcome: &Outcome, solution: &Solution, with_steps: bool) -> String 
         " in {}, {}{}, leaving {}.",
         counted(solution.jumps().len(), "jump"),
         counted(solution.moves().count(), "move"),
-        if outcome.solved.shortest.known().is_some() { " (the fewest possible)" } else { "" },
+        match outcome.solved.shortest {
+            Measured::Absent => "",
+            Measured::Unknown => " (the fewest found)",
+            Measured::Known(_) => " (the fewest possible)",
+        },
         start.board.hole_names(solution.jumps().iter().fold(start.pegs, |pegs, jump| pegs ^ jump.mask())).join(" "),
     );
     let sentence = explain::verdict(VerdictKind::Solvable, "Solvable", &rest);
@@ -63,8 +73,7 @@ fn steps(outcome: &Outcome, solution: &Solution) -> String {
 }
 
 fn measures(outcome: &Outcome) -> Option<String> {
-    let solved = &outcome.solved;
-    let lines = Field::ALL.iter().copied().filter(is_figure).map(|field| (field.title(), figure(solved.get(field))));
+    let lines = Field::ALL.iter().copied().filter(is_figure).map(|field| (field.title(), outcome.figure(field)));
     let lines = lines.chain([("First jumps that win".to_owned(), outcome.first_jumps())]);
     let lines = lines.filter_map(|(name, value)| Some(format!("{name:22}{}\n", value?)));
     Some(lines.collect::<String>()).filter(|lines| !lines.is_empty())

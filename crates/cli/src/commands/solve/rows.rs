@@ -14,10 +14,7 @@ use crate::{
         table::Columns,
         text::{counted, inert},
     },
-    views::{
-        figures::{figure, is_figure},
-        picture::tinted,
-    },
+    views::{figures::is_figure, picture::tinted},
 };
 
 /// The fields that were asked for and that `fit`, with the fewest moves first, next to the solution's own moves.
@@ -63,7 +60,7 @@ impl Table {
         let verdict = solved.verdict.kind();
         let mut cells = vec![level_label(&head), start.board.hole_count().to_string()];
         cells.extend([start.pegs.len().to_string(), goal, tinted(word(verdict), verdict).to_string()]);
-        cells.extend(self.fields.iter().map(|&field| figure(solved.get(field)).unwrap_or_else(|| "-".to_owned())));
+        cells.extend(self.fields.iter().map(|&field| outcome.figure(field).unwrap_or_else(|| "-".to_owned())));
         cells.extend(
             outcome
                 .first_jumps()
@@ -117,6 +114,14 @@ impl Csv {
             fields.extend(["first_jumps", "winning_first_jumps"]);
         }
         fields.extend(["limit", "error"]);
+        fields.extend(
+            args.wanted()
+                .gives(Field::Shortest)
+                .then_some(["shortest_at_least", "shortest_at_most"])
+                .into_iter()
+                .flatten(),
+        );
+        fields.extend(args.max_moves.map(|_| "max_moves"));
         Self(fields)
     }
 

@@ -7,7 +7,7 @@ use std::{
 };
 
 use anyhow::Result;
-use pegsol_analyzer::{Control, Limit, Solved, analysis::VerdictKind};
+use pegsol_analyzer::{Control, Limit, SolveFolder, Solved, analysis::VerdictKind};
 
 use super::{outcome::Outcome, workers::PackWorkers};
 
@@ -23,7 +23,7 @@ pub fn wants_time(solved: &Solved) -> bool {
 ///
 /// In the first round they share half of the time, and those with no verdict go first. Later rounds share all that is
 /// left. A turn that runs out is mostly wasted, so the shortest turn doubles in each round.
-pub fn take_turns(mut levels: Vec<&mut Outcome>, control: &Control) -> Result<()> {
+pub fn take_turns(mut levels: Vec<&mut Outcome>, folder: &SolveFolder, control: &Control) -> Result<()> {
     levels.sort_by_key(|level| level.solved.verdict.kind() != VerdictKind::Unknown);
     for round in 0u32.. {
         levels.retain(|level| wants_time(&level.solved));
@@ -38,7 +38,7 @@ pub fn take_turns(mut levels: Vec<&mut Outcome>, control: &Control) -> Result<()
             if let (Ok(()), Some(left)) = (control.check(), control.time_left()) {
                 let turn = left.mul_f64(share.min(1.0)).max(LEAST_TURN.saturating_mul(2u32.saturating_pow(round)));
                 level.solved = workers.solve(&level.puzzle.start.board, Some(turn), |solver, control| {
-                    solver.resume(level.solved.clone(), control)
+                    folder.resume(solver, level.solved.clone(), control)
                 })?;
             }
             Ok(())
