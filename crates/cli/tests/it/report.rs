@@ -165,6 +165,27 @@ fn a_found_length_is_not_called_the_fewest() {
 }
 
 #[test]
+fn fewest_moves_that_are_not_proved_are_a_range() {
+    let mut analysis = analyze("triangle15 --start a1 --measure shortest");
+    for (field, value) in [("shortest", json!(null)), ("shortest_at_least", json!(8)), ("shortest_at_most", json!(10))]
+    {
+        analysis["starts"][0]["finishes"][0][field] = value;
+    }
+    for format in ["html", "markdown"] {
+        report(&analysis, format)
+            .says("The shortest solution of any pair takes 8 to 10 moves. For 1 of 3 distinct pairs, only bounds")
+            .says("10 moves, the fewest being 8 to 10");
+    }
+    report(&analysis, "markdown").says("| a1 | a1 | 1 | solvable | 8 to 10 |").says("| a1 | 1 | 8 to 10 |");
+    report(&analysis, "svg").says("Shortest: 8 to 10");
+    let rows = rows(&report(&analysis, "csv"));
+    let cells =
+        |row: usize| ["shortest", "shortest_at_least", "shortest_at_most", "unknown"].map(|name| &rows[row][name]);
+    assert_eq!(cells(0), ["", "8", "10", "shortest"]);
+    assert_eq!(cells(12), ["10", "", "", ""]);
+}
+
+#[test]
 fn the_totals_of_an_incomplete_analysis_say_at_least() {
     let mut analysis = analyze("triangle15");
     for finish in analysis["starts"][4]["finishes"].as_array_mut().unwrap() {

@@ -3,7 +3,7 @@
 //! A missing number is an empty cell, so that its column stays numeric. The columns `unknown` and `not_measured` name
 //! such cells. Columns that only some requests bring come last, so that the others never move.
 
-use pegsol_analyzer::{Field, Measures, Subject};
+use pegsol_analyzer::{Field, Measure, Measures, Subject};
 use pegsol_core::Notation;
 
 use crate::{
@@ -26,6 +26,7 @@ pub fn render(analyses: &[CheckedAnalysis<'_>]) -> String {
     let fields: Vec<_> = fields::reported(analyses).filter(|&field| fields::is_scalar(field)).collect();
     let (basic, others): (Vec<_>, Vec<_>) = fields.iter().partition(|&&field| Measures::all().gives(field));
     let mut terms = terms(analyses).iter().map(|(term, meaning)| format!("{term}: {meaning}")).collect::<Vec<_>>();
+    let has_shortest = analyses.iter().any(|checked| checked.measures().has(Measure::Shortest));
     let mut text = String::new();
     for checked in analyses {
         let (name, version, reproduction) = (checked.name(), reproduce::version(checked), Reproduction::of(checked));
@@ -41,6 +42,9 @@ pub fn render(analyses: &[CheckedAnalysis<'_>]) -> String {
                 // CSV has no comments, so the first row carries the definitions.
                 ("terms", std::mem::take(&mut terms).join(" ")),
             ]);
+            if has_shortest {
+                cells.extend(row.bounds());
+            }
             cells.extend(row.values(&others));
             if text.is_empty() {
                 text = csv_line(cells.iter().map(|(column, _)| column));
@@ -81,6 +85,13 @@ impl Row<'_> {
 
     fn values(&self, fields: &[Field]) -> Cells {
         fields.iter().map(|&field| (field.name(), digits(self.quantity(field).exact()))).collect()
+    }
+
+    /// Both are empty once `shortest` is proved.
+    fn bounds(&self) -> Cells {
+        let cell = |moves: Option<u32>| moves.map(|moves| moves.to_string()).unwrap_or_default();
+        let entry = self.pair.entry;
+        vec![("shortest_at_least", cell(entry.shortest_at_least)), ("shortest_at_most", cell(entry.shortest_at_most))]
     }
 
     fn solution_and_gaps(&self, fields: &[Field]) -> Cells {

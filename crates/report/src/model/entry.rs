@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use pegsol_analyzer::{
     Field, Kind, Subject,
-    analysis::{Finish, ReasonKind, Start, VerdictKind},
+    analysis::{Finish, Measured, ReasonKind, Start, VerdictKind},
 };
 use pegsol_core::{Board, Goal, Hole, Pagoda, Position, Solution, replay};
 
@@ -107,11 +107,14 @@ impl<'a> CheckedPair<'a> {
     }
 
     pub fn quantity(&self, field: Field) -> Quantity {
-        // A number of moves or jumps describes a solution, and an impossible pair has none.
-        if self.is_impossible() && field.kind() == Kind::Number {
-            return Quantity::Inapplicable;
+        match self.entry.get(field) {
+            // A number of moves or jumps describes a solution, and an impossible pair has none.
+            _ if self.is_impossible() && field.kind() == Kind::Number => Quantity::Inapplicable,
+            Measured::Unknown if field == Field::Shortest => {
+                Quantity::between(self.entry.shortest_at_least, self.entry.shortest_at_most)
+            }
+            measured => measured.into(),
         }
-        self.entry.get(field).into()
     }
 
     pub fn known_fields(&self) -> usize {

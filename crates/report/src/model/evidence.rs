@@ -44,7 +44,7 @@ fn solution(checked: &CheckedAnalysis<'_>, pair: &CheckedPair<'_>, game: &Soluti
         }
         fewest if fewest.is_number() => (
             format!("the fewest being {fewest}"),
-            format!("That is not proved to be the fewest moves, which are {fewest}."),
+            format!("That is the best found, and not proved best: the fewest is {fewest}."),
         ),
         missing => (
             "not proved shortest".to_owned(),

@@ -119,6 +119,6 @@ fn reachable(checked: &CheckedAnalysis<'_>) -> Option<String> {
 fn plain(checked: &CheckedAnalysis<'_>, field: Field) -> Option<String> {
     let range = Range::of(checked, field)?;
     let (name, value) = &range.most;
-    let span = range.span(Scalar::to_string).unwrap_or_else(|| format!("{value} ({name})"));
+    let span = range.span(Scalar::to_string).unwrap_or_else(|| format!("{value} ({name}){}", range.scope));
     Some(format!("{}: {span}.", field.title()))
 }

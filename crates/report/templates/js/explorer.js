@@ -169,6 +169,8 @@ class Explorer {
     };
     const isUsed = (mark) => this.finishBoard.holes.some((node) => node.lastChild.textContent === mark);
     const marks = Object.keys(meanings).filter(isUsed).map((mark) => meanings[mark]);
+    const isRange = (pair) => measure && /\d–|[≤≥]/.test(pair.marks?.[index].label);
+    if ([...this.finishes.values()].some(isRange)) marks.push("A range holds a figure that is not yet proved.");
     const subject = `${measure?.title ?? "Verdict"} for each finish of ${start.name}${scale}.`;
     this.panels.finish.querySelector(".legend").textContent = [subject, ...marks].join(" ");
   }
