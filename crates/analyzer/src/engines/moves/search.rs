@@ -4,7 +4,7 @@ use pegsol_core::{Board, Goal, Position, Solution, replay};
 use serde::{Deserialize, Serialize};
 
 use super::{
-    beam::{Beam, Weights, train},
+    beam::{self, Player, Style, Weights},
     proof::{Proof, prove},
     rules::Problem,
 };
@@ -14,10 +14,12 @@ use crate::{
 };
 
 /// The effort of about a minute, on two threads of a 2 GHz processor.
-pub(crate) const MINUTE: u64 = 1_000_000_000;
+pub(crate) const MINUTE: u64 = 800_000_000;
 
 /// The first beam's width. It takes some milliseconds, and settles small problems by itself.
 const FIRST_WIDTH: u64 = 256;
+/// A beam's training takes twice as long as its pass, up to this effort. More gains little, and uses only two threads.
+const MOST_TRAINING: u64 = 300_000_000;
 /// About how many moves a position has.
 const MOVES_PER_POSITION: u64 = 32;
 /// No proof is expected to be cheaper: building its tables takes as long as this effort.
@@ -48,10 +50,6 @@ impl Bounds {
     pub fn proved(&self) -> Option<u32> {
         self.at_most().filter(|&moves| moves <= self.at_least)
     }
-
-    pub fn is_impossible(&self) -> bool {
-        self.at_least == Self::NO_SOLUTION
-    }
 }
 
 /// How far a search has come. With its [`Bounds`], this lets a later run go on where it stopped.
@@ -66,6 +64,8 @@ pub(crate) struct Progress {
     beam_effort: u64,
     /// The network that ranked it.
     weights: Weights,
+    /// How the next beam is trained. It changes when a beam finds nothing better.
+    style: Style,
     /// The effort of the last proof that was finished.
     proof_effort: u64,
     /// The effort expected of the next one.
@@ -196,13 +196,13 @@ impl MoveSearch {
     }
 
     fn next_width(&self) -> u64 {
-        self.progress.width.saturating_mul(2).max(FIRST_WIDTH)
+        widened(self.progress.width).max(FIRST_WIDTH)
     }
 
     fn expected_effort(&self, work: Work) -> u64 {
         match work {
-            Work::Beam if self.progress.width == 0 => 2 * self.pass_effort(),
-            Work::Beam => self.progress.beam_effort.saturating_mul(2),
+            Work::Beam if self.progress.width == 0 => self.pass_effort(),
+            Work::Beam => widened(self.progress.beam_effort),
             Work::Proof => self.progress.next_proof_effort.max(LEAST_PROOF),
         }
     }
@@ -212,13 +212,19 @@ impl MoveSearch {
         self.next_width().saturating_mul(MOVES_PER_POSITION * u64::from(self.problem.jumps()) / 2)
     }
 
+    /// The first beam runs untrained, since it may well be the only one.
+    fn training_effort(&self) -> u64 {
+        if self.progress.width == 0 { 0 } else { self.pass_effort().saturating_mul(2).min(MOST_TRAINING) }
+    }
+
     /// The cheaper kind of work. A proof counts as cheap if it settles the search, and as dear if it is one of many.
     fn next_work(&self) -> Option<Work> {
         if self.is_settled() {
             return None;
         }
         let price = |&work: &Work| match (work, self.limit() - self.bounds.at_least) {
-            (Work::Proof, 0) => self.expected_effort(work) / 4,
+            (Work::Proof, 0) => self.expected_effort(work) / 8,
+            (Work::Proof, 1) => self.expected_effort(work) / 2,
             (Work::Proof, 3..) => self.expected_effort(work).saturating_mul(4),
             _ => self.expected_effort(work),
         };
@@ -227,16 +233,17 @@ impl MoveSearch {
 
     fn widen_beam(&mut self, effort: &mut u64, control: &Control) -> Result<(), Halt> {
         let (width, limit) = (self.next_width(), self.limit());
-        if width.saturating_mul(Beam::bytes_per_width(limit)) > control.memory() {
+        if width.saturating_mul(beam::bytes_per_width(limit)) > control.memory() {
             return Err(Limit::Memory.into());
         }
-        let beam = Beam::new(&self.problem);
-        let weights = train(&beam, &self.progress.weights, self.pass_effort(), effort, control)?;
-        let pass = beam.pass(&weights, width as usize, limit, effort, control)?;
+        let (player, style) = (Player::new(&self.problem), self.progress.style);
+        let weights = beam::train(&player, &self.progress.weights, style, self.training_effort(), effort, control)?;
+        let pass = beam::pass(&player, &weights, width as usize, limit, effort, control)?;
+        let style = if pass.solution.is_some() { style } else { style.next() };
         let found = Bounds { at_least: 0, best: pass.solution };
         let at_least = if pass.is_exhaustive { found.at_most().unwrap_or(limit + 1) } else { 0 };
         self.learn(Bounds { at_least, ..found })?;
-        self.progress = Progress { width, beam_effort: *effort, weights, ..self.progress };
+        self.progress = Progress { width, beam_effort: *effort, weights, style, ..self.progress };
         Ok(())
     }
 
@@ -267,4 +274,9 @@ impl MoveSearch {
         };
         control.report(Event::Step { name: &format!("{}{bounds}, {doing}", self.name), done: 0, total: None });
     }
+}
+
+/// Each beam is two fifths wider than the last. Luck plays a large part, so many tries do better than few wide ones.
+fn widened(width: u64) -> u64 {
+    width.saturating_add(width / 5 * 2)
 }

@@ -13,7 +13,7 @@ use crate::runtime::Control;
 
 /// How many random problems a test takes. `PEGSOL_CASES` asks for more.
 fn cases() -> u64 {
-    std::env::var("PEGSOL_CASES").map_or(30, |cases| cases.parse().unwrap())
+    std::env::var("PEGSOL_CASES").map_or(100, |cases| cases.parse().unwrap())
 }
 
 /// The fewest moves, by a layer for each move with nothing left out.
@@ -87,7 +87,7 @@ fn bounds_enclose_the_fewest_moves_at_every_step_and_end_equal() {
         }
         assert!(search.is_settled(), "seed {seed}");
         assert_eq!(
-            (search.bounds().proved(), search.bounds().is_impossible()),
+            (search.bounds().proved(), search.bounds().at_least == Bounds::NO_SOLUTION),
             (fewest, fewest.is_none()),
             "seed {seed}"
         );

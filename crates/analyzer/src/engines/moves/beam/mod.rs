@@ -2,11 +2,19 @@
 //!
 //! A beam that misses a solution proves nothing, unless it never had to leave a position out.
 
+mod adam;
+mod layer;
+mod lesson;
 mod network;
 mod pass;
+mod player;
 mod ranking;
 mod training;
 
-pub(super) use network::Weights;
-pub(super) use pass::Beam;
-pub(super) use training::train;
+pub(super) use self::{
+    lesson::Style,
+    network::Weights,
+    pass::{bytes_per_width, pass},
+    player::Player,
+    training::train,
+};

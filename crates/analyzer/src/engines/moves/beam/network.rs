@@ -2,7 +2,7 @@
 //!
 //! ```text
 //! units = max(0, bias + the rows of the holes that have a peg)
-//! moves = output · (units, cover of the full regions, 1)
+//! moves = output · (units, cover of the full regions, isolated pegs, a constant)
 //! ```
 //!
 //! What matters changes as the board empties, so there is an output vector for each of a few **stages** of the game,
@@ -18,15 +18,29 @@ use serde::{Deserialize, Serialize};
 use crate::engines::moves::rules::Problem;
 
 pub const UNITS: usize = 128;
-pub const STAGES: usize = 6;
+const STAGES: usize = 6;
+/// The inputs that bypass the units: the two [`Counts`], and the constant.
+const DIRECT: usize = 3;
+/// The constant input. It is large so that its weights are as small as the others.
+pub const CONSTANT: f32 = 8.0;
 /// Stored weights are whole multiples of one over this.
 const STORED_SCALE: f32 = 2048.0;
 
-/// The largest first weights of a unit, for the holes that it watches and for the others.
+/// The moves that an untrained network charges for a peg, a full region, an isolated peg, and a peg that cannot be
+/// jumped. They give a fair beam on all the classic boards.
+const FIRST_PER_PEG: f32 = 0.25;
+const FIRST_PER_REGION: f32 = 0.5;
+const FIRST_PER_ISOLATED: f32 = 0.3;
+const FIRST_PER_CORNER: f32 = 0.4;
+/// The largest random first weights of a unit: for the holes that it watches, for the others, and for its output.
 const NEAR_WEIGHT: f32 = 0.5;
 const FAR_WEIGHT: f32 = 0.05;
+const OUTPUT_WEIGHT: f32 = 0.02;
 
 pub type Row = [f32; UNITS];
+
+/// The cover of a position's full regions, and its number of pegs without a neighbour.
+pub type Counts = [u8; 2];
 
 /// A network, rounded for storing.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -36,12 +50,12 @@ pub struct Weights(Vec<i16>);
 #[derive(Clone, Copy)]
 pub struct Example {
     pub pegs: Position,
-    pub full_cover: u8,
+    pub counts: Counts,
     pub moves: f32,
 }
 
 /// The weights as rows: one for each hole, the units' bias, one output for each stage, and a last row that holds
-/// each stage's weight for the cover and its constant.
+/// each stage's weights for the direct inputs.
 #[derive(Clone)]
 pub struct Network {
     pub rows: Vec<Row>,
@@ -58,30 +72,36 @@ impl Network {
         if stored.0.len() == weights.len() {
             weights.iter_mut().zip(&stored.0).for_each(|(weight, &stored)| *weight = f32::from(stored) / STORED_SCALE);
         } else {
-            network.randomize(problem);
+            network.initialize(problem);
         }
         network
     }
 
-    /// Each unit begins by watching the holes round one hole, since most of what matters is local.
-    fn randomize(&mut self, problem: &Problem) {
+    /// The first unit counts pegs on the edge. Each other one watches the holes round one hole, since most of what
+    /// matters is local.
+    fn initialize(&mut self, problem: &Problem) {
+        let (board, holes) = (&problem.board, self.holes);
         let mut random = fastrand::Rng::with_seed(0);
         let mut signed = |size: f32| size * (2.0 * random.f32() - 1.0);
-        for unit in 0..UNITS {
-            let centre = unit * self.holes / UNITS;
-            let near = problem.board.jumps().iter().filter(|jump| jump.from.index() == centre);
-            let near: Position = near.flat_map(|jump| [jump.from, jump.over]).collect();
-            for hole in problem.board.holes() {
+        let mut output = [FIRST_PER_CORNER; UNITS];
+        for (unit, output) in output.iter_mut().enumerate().skip(1) {
+            let leaving = board.jumps().iter().filter(|jump| jump.from.index() == unit * holes / UNITS);
+            let near: Position = leaving.flat_map(|jump| [jump.from, jump.over]).collect();
+            for hole in board.holes() {
                 let weight = signed(if near.contains(hole) { NEAR_WEIGHT } else { FAR_WEIGHT });
                 self.rows[hole.index()][unit] = weight;
-                self.rows[self.holes][unit] -= weight / 2.0;
+                self.rows[holes][unit] -= weight / 2.0;
             }
-            let output = signed(0.05);
-            (0..STAGES).for_each(|stage| self.rows[self.holes + 1 + stage][unit] = output);
+            *output = signed(OUTPUT_WEIGHT);
         }
+        let jumps_over = |hole| board.jumps().iter().filter(|jump| jump.over == hole).count() as f32;
+        let most = board.holes().map(jumps_over).fold(1.0, f32::max);
+        board.holes().for_each(|hole| self.rows[hole.index()][0] = 1.0 - jumps_over(hole) / most);
         for stage in 0..STAGES {
             let pegs = self.start_pegs as f32 * stage as f32 / (STAGES - 1) as f32;
-            self.rows[self.holes + 1 + STAGES][2 * stage..][..2].copy_from_slice(&[0.5, pegs / 4.0 / CONSTANT]);
+            let direct = [FIRST_PER_REGION, FIRST_PER_ISOLATED, FIRST_PER_PEG * pegs / CONSTANT];
+            self.rows[holes + 1 + stage] = output;
+            self.rows[holes + 1 + STAGES][DIRECT * stage..][..DIRECT].copy_from_slice(&direct);
         }
     }
 
@@ -105,36 +125,38 @@ impl Network {
         [(lower, 1.0 - (at - lower as f32)), (lower + 1, at - lower as f32)]
     }
 
-    /// For positions of this many pegs: the weights of the units, the weight of the cover, and the constant.
+    /// For positions of this many pegs: the weights of the units, and those of the direct inputs.
     #[inline(always)]
-    pub fn output(&self, pegs: u32) -> (Row, f32, f32) {
+    pub fn output(&self, pegs: u32) -> (Row, [f32; DIRECT]) {
         let [(a, a_share), (b, b_share)] = self.stages(pegs);
         let (outputs, last) = (&self.rows[self.holes + 1..], &self.rows[self.holes + 1 + STAGES]);
         let (a_row, b_row) = (&outputs[a], &outputs[b]);
-        let blend = |offset: usize| a_share * last[2 * a + offset] + b_share * last[2 * b + offset];
+        let blend = |offset: usize| a_share * last[DIRECT * a + offset] + b_share * last[DIRECT * b + offset];
         let mut row = [0.0; UNITS];
         for unit in 0..UNITS {
             row[unit] = a_share * a_row[unit] + b_share * b_row[unit];
         }
-        (row, blend(0), CONSTANT * blend(1))
+        (row, [blend(0), blend(1), blend(2)])
     }
 
     /// Adds the gradient of the example's error to `gradient`, which has the shape of the rows.
     #[inline(always)]
-    pub fn add_gradient(&self, example: &Example, gradient: &mut [Row]) -> f32 {
+    pub fn add_gradient(&self, example: &Example, gradient: &mut [Row]) {
         let mut units = *self.bias();
         for hole in example.pegs.holes() {
             add_scaled(&mut units, &self.rows[hole.index()], 1.0);
         }
         units.iter_mut().for_each(|unit| *unit = if *unit > 0.0 { *unit } else { 0.0 });
-        let (mut output, per_cover, constant) = self.output(example.pegs.len());
-        let cover = f32::from(example.full_cover);
+        let (mut output, per_input) = self.output(example.pegs.len());
+        let direct = [example.counts[0].into(), example.counts[1].into(), CONSTANT];
+        let guess = dot(&units, &output) + (0..DIRECT).map(|input| per_input[input] * direct[input]).sum::<f32>();
         // An error of more than a move counts as one move, so that dead ends do not drown out the rest.
-        let error = (dot(&units, &output) + per_cover * cover + constant - example.moves).clamp(-1.0, 1.0);
+        let error = (guess - example.moves).clamp(-1.0, 1.0);
         for (stage, share) in self.stages(example.pegs.len()) {
             add_scaled(&mut gradient[self.holes + 1 + stage], &units, error * share);
-            gradient[self.holes + 1 + STAGES][2 * stage] += error * share * cover;
-            gradient[self.holes + 1 + STAGES][2 * stage + 1] += error * share * CONSTANT;
+            for (input, value) in direct.into_iter().enumerate() {
+                gradient[self.holes + 1 + STAGES][DIRECT * stage + input] += error * share * value;
+            }
         }
         for unit in 0..UNITS {
             output[unit] = if units[unit] > 0.0 { error * output[unit] } else { 0.0 };
@@ -143,12 +165,8 @@ impl Network {
         for hole in example.pegs.holes() {
             add_scaled(&mut gradient[hole.index()], &output, 1.0);
         }
-        error
     }
 }
-
-/// The constant input. It is large so that its weights are as small as the others.
-const CONSTANT: f32 = 8.0;
 
 #[inline(always)]
 fn add_scaled(sum: &mut Row, row: &Row, factor: f32) {

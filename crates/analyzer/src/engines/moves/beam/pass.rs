@@ -1,43 +1,26 @@
-//! One pass of the beam, from the start to the goal.
+//! One pass of the beam, from the start to the goal, on all threads.
 
 use pegsol_core::{Position, Solution};
 use rayon::prelude::*;
 
 use super::{
+    layer::{Layer, Ranked},
     network::{Network, Weights},
+    player::{MOST_MOVES, Player},
     ranking::Ranking,
 };
 use crate::{
-    engines::moves::rules::{Direction, Generator, MoveList, Pagodas, Problem},
-    runtime::{Control, Halt, simd::Simd},
+    engines::moves::rules::{MoveList, Problem},
+    model::Limit,
+    runtime::{Control, Halt},
 };
 
-/// The most moves of one position that are tried. Only a contrived position has more.
-pub const MOST_MOVES: usize = 1 << 14;
-/// The parents of one task.
-const TASK: usize = 256;
+/// The parents of one task: a fraction of a millisecond.
+const TASK: usize = 128;
 /// A layer is expanded in this many rounds. Each tightens the score that later children must beat.
 const ROUNDS: usize = 32;
-
-/// A position with its score. Better ones sort first.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Ranked {
-    pub score: i32,
-    /// Two halves, since a `u128` would be padded to 32 bytes in all.
-    halves: [u64; 2],
-}
-
-impl Ranked {
-    #[inline(always)]
-    pub fn new(score: i32, pegs: u128) -> Self {
-        Self { score, halves: [pegs as u64, (pegs >> 64) as u64] }
-    }
-
-    #[inline(always)]
-    pub fn pegs(self) -> u128 {
-        u128::from(self.halves[0]) | u128::from(self.halves[1]) << 64
-    }
-}
+/// The children that wait to be sorted take about as much memory as this many layers.
+const WAITING_LAYERS: u64 = 12;
 
 /// What a pass came to.
 pub struct Pass {
@@ -46,157 +29,97 @@ pub struct Pass {
     pub is_exhaustive: bool,
 }
 
-/// The tables that passes and training share.
-pub struct Beam<'a> {
-    pub(super) problem: &'a Problem,
-    pub(super) generator: Generator<u128>,
-    pub(super) pagodas: Pagodas,
-    pub(super) simd: Simd,
-}
-
 /// The children of some parents.
 #[derive(Default)]
-struct Brood {
-    children: Vec<Ranked>,
+struct Children {
+    ranked: Vec<Ranked>,
     winner: Option<u128>,
     left_some_out: bool,
     effort: u64,
 }
 
-impl Brood {
-    fn absorb(&mut self, other: Self) {
-        self.children.extend(other.children);
-        self.winner = self.winner.or(other.winner);
-        self.left_some_out |= other.left_some_out;
-        self.effort += other.effort;
-    }
+/// The memory that a pass needs for each position of its width.
+pub fn bytes_per_width(limit: u32) -> u64 {
+    (u64::from(limit) + WAITING_LAYERS) * size_of::<Ranked>() as u64
 }
 
-impl<'a> Beam<'a> {
-    pub fn new(problem: &'a Problem) -> Self {
-        Self {
-            problem,
-            generator: Generator::new(&problem.board, Direction::Forward),
-            pagodas: Pagodas::new(problem, Direction::Forward),
-            simd: Simd::detect(),
-        }
-    }
-
-    /// The memory that a pass needs for each position of its width: a layer for each move, and the children that wait.
-    pub fn bytes_per_width(limit: u32) -> u64 {
-        (u64::from(limit) + 12) * size_of::<Ranked>() as u64
-    }
-
-    /// Looks for a solution of at most `limit` moves, keeping `width` positions after each. `effort` grows by what
-    /// that took.
-    pub fn pass(
-        &self,
-        weights: &Weights,
-        width: usize,
-        limit: u32,
-        effort: &mut u64,
-        control: &Control,
-    ) -> Result<Pass, Halt> {
-        let ranking = Ranking::new(&Network::new(self.problem, weights), self.problem.start.len());
-        let mut layers = vec![vec![Ranked::new(0, self.problem.start.bits())]];
-        let mut is_exhaustive = true;
-        for moves_left in (0..limit).rev() {
-            let brood = self.next_layer(&ranking, &layers[layers.len() - 1], width, moves_left, control)?;
-            *effort += brood.effort;
-            if let Some(winner) = brood.winner {
-                return Ok(Pass { solution: Some(self.solution(&layers, winner)?), is_exhaustive });
-            }
-            is_exhaustive &= !brood.left_some_out;
-            layers.push(brood.children);
-        }
-        Ok(Pass { solution: None, is_exhaustive })
-    }
-
-    /// The best `width` children of `parents`, in order.
-    fn next_layer(
-        &self,
-        ranking: &Ranking,
-        parents: &[Ranked],
-        width: usize,
-        moves_left: u32,
-        control: &Control,
-    ) -> Result<Brood, Halt> {
-        let (mut layer, mut cutoff) = (Brood::default(), i32::MAX);
-        let rounds = parents.chunks((width / ROUNDS).max(4 * TASK));
-        let last = rounds.len();
-        for (done, round) in (1..).zip(rounds) {
-            let expand = |parents| {
+/// Looks for a solution of at most `limit` moves, keeping `width` positions after each. `effort` grows by what that
+/// took.
+pub fn pass(
+    player: &Player,
+    weights: &Weights,
+    width: usize,
+    limit: u32,
+    effort: &mut u64,
+    control: &Control,
+) -> Result<Pass, Halt> {
+    let ranking = Ranking::new(&Network::new(player.problem, weights), player.problem.start.len());
+    let sort = |positions: &mut [Ranked]| positions.par_sort_unstable();
+    let mut layers = vec![vec![Ranked::new(0, player.problem.start.bits())]];
+    let mut is_exhaustive = true;
+    for moves_left in (0..limit).rev() {
+        let parents = &layers[layers.len() - 1];
+        let (mut next, mut left_some_out) = (Layer::new(width, parents), false);
+        for round in parents.chunks((width / ROUNDS).max(4 * TASK)) {
+            let task = |parents| {
                 control.check()?;
-                Ok(self.simd.run(
+                Ok(player.simd.run(
                     #[inline(always)]
-                    || self.expand(ranking, parents, moves_left, cutoff),
+                    || expand(player, &ranking, parents, moves_left, next.cutoff()),
                 ))
             };
-            let broods: Vec<Result<Brood, Halt>> = round.par_chunks(TASK).map(expand).collect();
-            for brood in broods {
-                layer.absorb(brood?);
-            }
-            if layer.winner.is_some() {
-                break;
-            }
-            if layer.children.len() > 2 * width || done == last {
-                layer.children.par_sort_unstable();
-                layer.children.dedup();
-                drop_members(&mut layer.children, parents);
-                if layer.children.len() > width {
-                    layer.children.truncate(width);
-                    (cutoff, layer.left_some_out) = (layer.children[width - 1].score, true);
+            let tasks: Vec<Result<Children, Limit>> = round.par_chunks(TASK).map(task).collect();
+            for children in tasks {
+                let children = children?;
+                *effort += children.effort;
+                if let Some(winner) = children.winner {
+                    return Ok(Pass { solution: Some(solution(player, &layers, winner)?), is_exhaustive });
                 }
+                left_some_out |= children.left_some_out;
+                next.add(&children.ranked, sort);
             }
         }
-        layer.children.shrink_to_fit();
-        Ok(layer)
+        let (positions, was_trimmed) = next.finish(sort);
+        is_exhaustive &= !left_some_out && !was_trimmed;
+        layers.push(positions);
     }
-
-    /// The children that score no more than `cutoff`, and may reach the goal in `moves_left` more moves.
-    #[inline(always)]
-    fn expand(&self, ranking: &Ranking, parents: &[Ranked], moves_left: u32, cutoff: i32) -> Brood {
-        let (mut brood, mut moves) = (Brood::default(), MoveList::default());
-        let goal = self.problem.goal;
-        let goal_pegs = goal.pegs();
-        for parent in parents.iter().map(|parent| parent.pegs()) {
-            brood.left_some_out |= self.generator.list(parent, &mut moves, MOST_MOVES).is_err();
-            brood.effort += 1 + moves.len() as u64;
-            let units = ranking.units(parent);
-            for child in moves.positions() {
-                if child.count_ones() <= goal_pegs {
-                    if child.count_ones() == goal_pegs && goal.is_met(Position::from_bits(child)) {
-                        brood.winner.get_or_insert(child);
-                    }
-                    continue;
-                }
-                let cover = self.problem.regions.cover(child);
-                if self.problem.moves_to_goal(cover) <= moves_left {
-                    let score = ranking.score((parent, &units), child, cover.full);
-                    if score <= cutoff && !self.pagodas.refute(child) {
-                        brood.children.push(Ranked::new(score, child));
-                    }
-                }
-            }
-        }
-        brood
-    }
-
-    fn solution(&self, layers: &[Vec<Ranked>], winner: u128) -> Result<Solution, Halt> {
-        let mut path = vec![Position::from_bits(winner)];
-        for layer in layers.iter().rev() {
-            let mut candidates = layer.iter().map(|ranked| Position::from_bits(ranked.pegs()));
-            path.insert(0, Problem::parent(&self.generator, path[0], &mut candidates)?);
-        }
-        self.problem.solution(&path)
-    }
+    Ok(Pass { solution: None, is_exhaustive })
 }
 
-/// Drops the children that are also parents, and so were reached a move sooner. Both lists are sorted.
-pub fn drop_members(children: &mut Vec<Ranked>, parents: &[Ranked]) {
-    let mut parents = parents.iter().peekable();
-    children.retain(|child| {
-        while parents.next_if(|&parent| parent < child).is_some() {}
-        parents.peek() != Some(&child)
-    });
+/// The children that score no more than `cutoff`, and may reach the goal in `moves_left` more moves.
+#[inline(always)]
+fn expand(player: &Player, ranking: &Ranking, parents: &[Ranked], moves_left: u32, cutoff: i32) -> Children {
+    let (mut children, mut moves) = (Children::default(), MoveList::default());
+    let problem = player.problem;
+    let goal_pegs = problem.goal.pegs();
+    for parent in parents.iter().map(|parent| parent.pegs()) {
+        children.left_some_out |= player.generator.list(parent, &mut moves, MOST_MOVES).is_err();
+        children.effort += 1 + moves.len() as u64;
+        let units = ranking.units(parent);
+        for child in moves.positions() {
+            if child.count_ones() <= goal_pegs {
+                if child.count_ones() == goal_pegs && problem.goal.is_met(Position::from_bits(child)) {
+                    children.winner.get_or_insert(child);
+                }
+                continue;
+            }
+            let cover = problem.regions.cover(child);
+            if problem.moves_to_goal(cover) <= moves_left {
+                let score = ranking.score((parent, &units), child, player.counts(child, cover));
+                if score <= cutoff && !player.pagodas.refute(child) {
+                    children.ranked.push(Ranked::new(score, child));
+                }
+            }
+        }
+    }
+    children
+}
+
+fn solution(player: &Player, layers: &[Vec<Ranked>], winner: u128) -> Result<Solution, Halt> {
+    let mut path = vec![Position::from_bits(winner)];
+    for layer in layers.iter().rev() {
+        let mut candidates = layer.iter().map(|ranked| Position::from_bits(ranked.pegs()));
+        path.insert(0, Problem::parent(&player.generator, path[0], &mut candidates)?);
+    }
+    player.problem.solution(&path)
 }

@@ -2,7 +2,7 @@
 
 use pegsol_core::Position;
 
-use super::network::{Network, Row, UNITS};
+use super::network::{CONSTANT, Counts, Network, Row, UNITS};
 
 /// A unit's 1.0. Sixteen bits then hold sums up to 64.
 const UNIT_SCALE: f32 = 512.0;
@@ -31,7 +31,7 @@ impl Units {
 
 struct Output {
     units: Units,
-    per_cover: i32,
+    per_count: [i32; 2],
     constant: i32,
 }
 
@@ -46,9 +46,13 @@ pub struct Ranking {
 impl Ranking {
     pub fn new(network: &Network, most_pegs: u32) -> Self {
         let output = |pegs| {
-            let (units, per_cover, constant) = network.output(pegs);
+            let (units, [per_region, per_isolated, constant]) = network.output(pegs);
             let units = Units::new(&units, OUTPUT_SCALE);
-            Output { units, per_cover: (per_cover * MOVE) as i32, constant: (constant * MOVE) as i32 }
+            Output {
+                units,
+                per_count: [per_region, per_isolated].map(|weight| (weight * MOVE) as i32),
+                constant: (constant * CONSTANT * MOVE) as i32,
+            }
         };
         let change = |row| [-UNIT_SCALE, UNIT_SCALE].map(|scale| Units::new(row, scale));
         Self {
@@ -66,13 +70,14 @@ impl Ranking {
 
     /// How many moves `child` seems to need, in units of [`MOVE`].
     #[inline(always)]
-    pub fn score(&self, (parent, units): (u128, &Units), child: u128, full_cover: u8) -> i32 {
+    pub fn score(&self, (parent, units): (u128, &Units), child: u128, counts: Counts) -> i32 {
         let (units, output) = (self.changed(units, parent, child), &self.outputs[child.count_ones() as usize]);
         let mut sum = 0i32;
         for unit in 0..UNITS {
             sum = sum.wrapping_add(i32::from(units.0[unit].max(0)).wrapping_mul(output.units.0[unit].into()));
         }
-        sum.wrapping_add(output.constant).wrapping_add(output.per_cover.wrapping_mul(full_cover.into()))
+        let [regions, isolated] = [0, 1].map(|i| output.per_count[i].wrapping_mul(counts[i].into()));
+        sum.wrapping_add(output.constant).wrapping_add(regions).wrapping_add(isolated)
     }
 
     #[inline(always)]

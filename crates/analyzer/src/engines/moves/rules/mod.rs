@@ -7,6 +7,7 @@ mod problem;
 mod regions;
 mod symmetries;
 
+pub(super) use bytewise::Bytewise;
 pub(super) use generator::{Direction, Generator, MoveList};
 pub(super) use pagodas::Pagodas;
 pub(super) use problem::Problem;

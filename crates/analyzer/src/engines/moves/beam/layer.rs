@@ -1,0 +1,70 @@
+//! The best positions that a beam has found after some number of moves.
+
+/// A position with its score. Better ones sort first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Ranked {
+    score: i32,
+    /// Two halves, since a `u128` would be padded to 32 bytes in all.
+    halves: [u64; 2],
+}
+
+impl Ranked {
+    #[inline(always)]
+    pub fn new(score: i32, pegs: u128) -> Self {
+        Self { score, halves: [pegs as u64, (pegs >> 64) as u64] }
+    }
+
+    #[inline(always)]
+    pub fn pegs(self) -> u128 {
+        u128::from(self.halves[0]) | u128::from(self.halves[1]) << 64
+    }
+}
+
+/// Collects positions, and keeps the best `width`. Which those are does not depend on the order they come in.
+pub struct Layer<'a> {
+    width: usize,
+    /// The layer before, in order. Its positions were reached a move sooner, and are not kept again.
+    parents: &'a [Ranked],
+    positions: Vec<Ranked>,
+    cutoff: Option<i32>,
+}
+
+impl<'a> Layer<'a> {
+    pub fn new(width: usize, parents: &'a [Ranked]) -> Self {
+        Self { width, parents, positions: Vec::new(), cutoff: None }
+    }
+
+    /// A position that scores more than this will not be kept.
+    pub fn cutoff(&self) -> i32 {
+        self.cutoff.unwrap_or(i32::MAX)
+    }
+
+    /// Takes in more positions. `sort` is a sort on one thread or on all.
+    pub fn add(&mut self, positions: &[Ranked], sort: fn(&mut [Ranked])) {
+        self.positions.extend_from_slice(positions);
+        if self.positions.len() > 2 * self.width {
+            self.trim(sort);
+        }
+    }
+
+    /// The positions in order, and whether any were left out.
+    pub fn finish(mut self, sort: fn(&mut [Ranked])) -> (Vec<Ranked>, bool) {
+        self.trim(sort);
+        self.positions.shrink_to_fit();
+        (self.positions, self.cutoff.is_some())
+    }
+
+    fn trim(&mut self, sort: fn(&mut [Ranked])) {
+        sort(&mut self.positions);
+        self.positions.dedup();
+        let mut parents = self.parents.iter().peekable();
+        self.positions.retain(|position| {
+            while parents.next_if(|&parent| parent < position).is_some() {}
+            parents.peek() != Some(&position)
+        });
+        if self.positions.len() > self.width {
+            self.positions.truncate(self.width);
+            self.cutoff = self.positions.last().map(|worst| worst.score);
+        }
+    }
+}
