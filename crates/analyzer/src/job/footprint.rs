@@ -17,7 +17,7 @@ const PER_ROW: u64 = 160;
 /// How many copies exist at once, as structs, as text and as facts. A folder adds its own analysis, the one that this
 /// replaces, and the report.
 const COPIES_IN_MEMORY: u64 = 2;
-const COPIES_WITH_A_FOLDER: u64 = 6;
+const COPIES_WITH_A_FOLDER: u64 = 5;
 
 /// `control` with what is left for the engines once the results of `scope` have their share.
 ///
