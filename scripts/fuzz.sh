@@ -17,11 +17,11 @@ mkdir -p "$corpus" "artifacts/$target"
 tests=../crates/core/tests
 case $target in
 positions)
-    cp "$tests"/samples/*.* "$tests"/samples/batch/* "$corpus"
+    cp "$tests"/samples/*.* "$tests"/samples/batch/* "$tests"/samples/faults/[0-9]* "$corpus"
     awk -v dir="$corpus" '/^=== / { close(file); file = dir "/case-" NR; next } file { print > file }' \
         "$tests/it/read/cases.txt"
     ;;
-moves) cp "$tests"/samples/moves/* "$corpus" ;;
+moves) cp "$tests"/samples/moves/* "$tests"/samples/faults/*moves* "$corpus" ;;
 esac
 
 # Naming the target keeps the coverage flags away from build scripts.

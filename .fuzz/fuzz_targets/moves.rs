@@ -1,19 +1,29 @@
-//! Any bytes give a printable error or jumps that can be replayed, in every notation.
+//! Any bytes give a printable error, or printable notices and jumps that can be replayed, however they are counted.
 
 #![no_main]
 
 use std::sync::LazyLock;
 
-use pegsol_core::{Board, Notation, read::read_moves, replay};
+use pegsol_core::{
+    Board, CountFrom, Hole, Notation,
+    read::{GameOptions, read_game},
+    replay,
+};
 
 static BOARDS: LazyLock<[Board; 3]> =
     LazyLock::new(|| ["english", "triangle15", "26x4"].map(|name| Board::named(name).expect("a built-in board")));
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let board = &BOARDS[bytes.len() % 3];
-    let notation = [Notation::Standard, Notation::Numbers, Notation::Coords].get(bytes.len() % 7).copied();
-    match read_moves(bytes, board, notation) {
-        Ok(jumps) => _ = replay(board, board.full(), jumps),
+    let start = board.complement(Hole::new(bytes.len() % board.hole_count()).into());
+    let mut options = GameOptions::default();
+    options.notation = [Notation::Standard, Notation::Numbers, Notation::Coords].get(bytes.len() % 7).copied();
+    options.count_from = [CountFrom::Zero, CountFrom::One].get(bytes.len() % 5).copied().unwrap_or_default();
+    match read_game(bytes, board, start, options) {
+        Ok(game) => {
+            assert!(!game.notices.iter().any(|notice| notice.to_string().contains(char::is_control)));
+            _ = replay(board, start, game.jumps);
+        }
         Err(error) => assert!(!error.to_string().contains(char::is_control)),
     }
 });

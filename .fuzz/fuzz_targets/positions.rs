@@ -13,6 +13,7 @@ fn check_error(error: &ReadError) {
 
 fn check_reading(reading: &Reading) {
     assert!(!reading.to_string().contains(char::is_control));
+    assert!(!reading.notices.iter().any(|notice| notice.to_string().contains(char::is_control)));
     let picture = draw(&reading.board, |hole| if reading.pegs.contains(hole) { 'o' } else { '.' });
     let mut options = Options::default();
     options.legend = "peg=o,empty=.".parse().ok();

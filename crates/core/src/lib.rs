@@ -20,4 +20,4 @@ pub mod read;
 
 pub use board::{Board, BoardError, Builtin, Class, Classes, Grid, Symmetry, draw};
 pub use game::{Goal, Hole, Jump, MAX_HOLES, Position};
-pub use proof::{Fault, IllegalJump, Notation, Pagoda, Solution, replay};
+pub use proof::{CountFrom, Fault, IllegalJump, Notation, Pagoda, Solution, replay};

@@ -1,5 +1,6 @@
 //! From flags and the files that they name to checked boards, positions and limits.
 
+pub mod advice;
 pub mod flags;
 pub mod input;
 pub mod setup;

@@ -3,7 +3,7 @@
 use anyhow::{Context, Result, bail, ensure};
 use clap::Args;
 use pegsol_analyzer::analysis::BoardInfo;
-use pegsol_core::{Board, Goal, MAX_HOLES, Position};
+use pegsol_core::{Board, CountFrom, Goal, MAX_HOLES, Position};
 use serde::Serialize;
 
 use super::source::{BoardFlags, Entry, Source};
@@ -13,7 +13,7 @@ use crate::terminal::text::counted;
 pub struct StartFlags {
     #[command(flatten)]
     pub source: BoardFlags,
-    /// Start with only these holes empty, such as d4 or "c1,e1"
+    /// Start with only these holes empty, such as d4, "c1,e1" or, by number, 17
     #[arg(long, value_name = "HOLES")]
     vacant: Option<String>,
     /// Start with pegs in only these holes
@@ -39,6 +39,10 @@ pub struct Setup {
     /// The level's name, which is a user's text.
     pub name: Option<String>,
     pub read_as: Option<String>,
+    /// What was ignored, skipped or assumed in the input.
+    pub notices: Vec<String>,
+    /// How its holes are numbered, in flags and in moves.
+    pub count_from: CountFrom,
 }
 
 /// A start, which has pegs, and a goal.
@@ -55,17 +59,21 @@ impl StartFlags {
     /// The pegs that the flags, or else the entry, give. `unset` has the last word.
     pub fn setup(&self, entry: Entry, unset: impl FnOnce(&Board) -> Result<Position>) -> Result<Setup> {
         let found = entry.found?;
-        let board = found.board;
+        let (board, count_from) = (found.board, self.source.count_from());
         let pegs = match (&self.vacant, &self.pegs) {
-            (Some(vacant), _) => board.complement(board.holes_named(vacant).context("--vacant")?),
-            (_, Some(pegs)) => board.holes_named(pegs).context("--pegs")?,
+            (Some(vacant), _) => board.complement(count_from.holes(&board, vacant).context("--vacant")?),
+            (_, Some(pegs)) => count_from.holes(&board, pegs).context("--pegs")?,
             _ => found.pegs.map_or_else(|| unset(&board), Ok)?,
         };
-        Ok(Setup { board, pegs, name: entry.name, read_as: found.read_as })
+        Ok(Setup { board, pegs, name: entry.name, read_as: found.read_as, notices: found.notices, count_from })
     }
 
     pub fn puzzle(&self, entry: Entry, goal: &GoalFlags) -> Result<Puzzle> {
         let own_goal = entry.goal;
+        let unclear_goal = entry.found.as_ref().ok().and_then(|found| found.unclear_goal.as_ref());
+        if let Some(unclear) = unclear_goal.filter(|_| goal.goal.is_none() && goal.pegs_left.is_none()) {
+            bail!("the goal cannot be told for certain from {unclear}; name it with --goal or --pegs-left");
+        }
         let start = self.setup(entry, |board| {
             bail!("{} has no centre hole; say where to start, such as --vacant a1", board.name())
         })?;
@@ -92,7 +100,9 @@ impl GoalFlags {
                 ensure!(!vacant.is_empty(), "--goal start needs a start with an empty hole; name one with --vacant");
                 Ok(Goal::Pattern(vacant))
             }
-            _ => Ok(Goal::Pattern(start.board.holes_named(goal).context("--goal takes any, start or holes")?)),
+            _ => Ok(Goal::Pattern(
+                start.count_from.holes(&start.board, goal).context("--goal takes any, start or holes")?,
+            )),
         }
     }
 }
@@ -125,6 +135,7 @@ impl Setup {
             name: self.name.clone(),
             board: Some((&self.board).into()),
             pegs: Some(self.board.hole_names(self.pegs)),
+            notices: self.notices.clone(),
             ..Head::new(format)
         }
     }
@@ -146,6 +157,8 @@ pub struct Head {
     pub pegs: Option<Vec<String>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub goal: Option<GoalJson>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub notices: Vec<String>,
     /// Why a level of a pack has no result.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub error: Option<String>,

@@ -5,11 +5,12 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, anyhow, bail};
 use clap::{Args, ValueHint};
 use pegsol_core::{
-    Board, BoardError, Builtin, Goal, Grid, Position,
-    read::{self, Legend, Options},
+    Board, BoardError, Builtin, CountFrom, Goal, Grid, Position,
+    read::{self, Legend, Notice, Options},
 };
 
-use super::input;
+use super::{advice, input};
+use crate::terminal::notices::{self, PackNotices};
 
 #[derive(Args, Debug)]
 pub struct BoardFlags {
@@ -19,18 +20,23 @@ pub struct BoardFlags {
     /// The lines that pegs jump along: square (4 directions), diagonal (8) or triangular (6)
     #[arg(long, value_name = "GRID", display_order = 50)]
     grid: Option<Grid>,
-    /// What a file's symbols mean, such as peg=x,empty=o,none=-
+    /// What a file's symbols mean, such as peg=x,empty=o,none=-; goal=C and goal-peg=C mark the holes of the goal
     #[arg(long, value_name = "peg=C,empty=C,none=C", display_order = 50)]
     legend: Option<Legend>,
     /// Take only this level of a pack, counting from 1
     #[arg(long, value_name = "N", display_order = 50)]
     level: Option<usize>,
+    /// Where hole numbers and coordinates begin [default: 1 for numbers, 0 for coordinates]
+    #[arg(long, value_name = "0|1", display_order = 50, value_parser = clap::value_parser!(u8).range(0..=1))]
+    count_from: Option<u8>,
+    #[arg(from_global)]
+    quiet: bool,
 }
 
 /// Where positions come from.
 pub enum Source {
     Builtin(Builtin),
-    Text { path: PathBuf, bytes: Vec<u8>, options: Options },
+    Text { path: PathBuf, bytes: Vec<u8>, options: Options, notices: Option<PackNotices> },
 }
 
 /// One position of a source, which may be unreadable without spoiling the others.
@@ -51,6 +57,10 @@ pub struct Found {
     pub pegs: Option<Position>,
     /// How text was understood.
     pub read_as: Option<String>,
+    /// What was ignored, skipped or assumed.
+    pub notices: Vec<String>,
+    /// A goal that the text gives, and that cannot be read for certain.
+    pub unclear_goal: Option<String>,
 }
 
 pub type Entries<'a> = Box<dyn ExactSizeIterator<Item = Entry> + 'a>;
@@ -69,7 +79,8 @@ impl BoardFlags {
             Err(_) if input::is_stdin(path) || path.try_exists().unwrap_or(true) => {
                 let mut options = Options::default();
                 (options.legend, options.grid, options.shape_only) = (self.legend.clone(), self.grid, shape_only);
-                Ok(Source::Text { path: path.to_owned(), bytes: input::read(path)?, options })
+                let notices = (!self.quiet).then(|| PackNotices::new(input::label(path)));
+                Ok(Source::Text { path: path.to_owned(), bytes: input::read(path)?, options, notices })
             }
             Err(BoardError::UnknownBoard(name)) => {
                 let hint = nearest_builtin(&name).map(|near| format!("did you mean {near}? ")).unwrap_or_default();
@@ -83,7 +94,12 @@ impl BoardFlags {
 
     /// The entries of `source`, if it is a pack and `--level` does not pick one of them.
     pub fn pack<'a>(&self, source: &'a Source) -> Result<Option<Entries<'a>>> {
-        Ok(Some(source.entries()?).filter(|entries| entries.len() > 1 && self.level.is_none()))
+        let entries = source.entries()?.inspect(move |entry| {
+            if let (Source::Text { notices: Some(notices), .. }, Ok(found)) = (source, &entry.found) {
+                notices.add(entry.number, &found.notices);
+            }
+        });
+        Ok((entries.len() > 1 && self.level.is_none()).then(|| Box::new(entries) as Entries))
     }
 
     /// The position of `source` that `--level` picks, or else its only one.
@@ -96,8 +112,19 @@ impl BoardFlags {
         let level = self.level.unwrap_or(1);
         let mut entry = (level.checked_sub(1).and_then(|skipped| entries.nth(skipped)))
             .ok_or_else(|| anyhow!("{label} has no level {level}; its levels are 1 to {count}"))?;
+        entry.found.iter().for_each(|found| self.print_notices(&label, &found.notices));
         entry.found = entry.found.context(label);
         Ok(entry)
+    }
+
+    pub fn print_notices(&self, label: &str, notices: &[String]) {
+        if !self.quiet {
+            notices::print(label, notices);
+        }
+    }
+
+    pub fn count_from(&self) -> CountFrom {
+        self.count_from.map_or(CountFrom::Usual, |first| if first == 0 { CountFrom::Zero } else { CountFrom::One })
     }
 }
 
@@ -114,18 +141,30 @@ impl Source {
     fn entries(&self) -> Result<Entries<'_>> {
         match self {
             Self::Builtin(builtin) => {
-                let found = Found { board: builtin.board.clone(), pegs: builtin.start, read_as: None };
+                let found = Found {
+                    board: builtin.board.clone(),
+                    pegs: builtin.start,
+                    read_as: None,
+                    notices: Vec::new(),
+                    unclear_goal: None,
+                };
                 Ok(Box::new(std::iter::once(Entry { number: 1, name: None, goal: None, found: Ok(found) })))
             }
-            Self::Text { path, bytes, options } => {
+            Self::Text { path, bytes, options, .. } => {
                 let file = path.file_name().filter(|_| !input::is_stdin(path));
                 let name = file.map_or("stdin".into(), |file| file.to_string_lossy());
-                let levels = read::read_levels(bytes, &name, options).with_context(|| self.label())?;
+                let levels =
+                    read::read_levels(bytes, &name, options).map_err(advice::error).with_context(|| self.label())?;
                 Ok(Box::new(levels.map(|level| Entry {
                     number: level.number,
                     name: level.name,
                     goal: level.goal,
-                    found: level.reading.map_err(Into::into).map(|reading| Found {
+                    found: level.reading.map_err(advice::error).map(|reading| Found {
+                        notices: reading.notices.iter().map(advice::notice).collect(),
+                        unclear_goal: reading.notices.iter().find_map(|notice| match notice {
+                            Notice::UnclearGoal(goal) => Some(goal.clone()),
+                            _ => None,
+                        }),
                         read_as: Some(reading.to_string()),
                         pegs: Some(reading.pegs),
                         board: reading.board,

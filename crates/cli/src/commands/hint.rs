@@ -69,7 +69,7 @@ pub fn run(args: Args, limits: &Limits) -> Result<Exit> {
     let board = &puzzle.start.board;
     let mut hint = Solver::new(board).hint(puzzle.start.pegs, puzzle.goal, &limits.begin(args.engine)?.control)?;
     hint.options.sort_by_key(|option| option.0);
-    let write = |jump| Solution::from_iter([jump]).write(board, args.notation.into());
+    let write = |jump| Solution::from_iter([jump]).write_counting(board, args.notation.into(), puzzle.start.count_from);
     let advice = Advice {
         head: puzzle.head("pegsol-hint"),
         answer: Answer::new(board, hint.verdict, hint.reason.as_ref(), hint.fewest),

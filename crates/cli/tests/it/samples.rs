@@ -5,7 +5,7 @@ use std::fs;
 
 use serde_json::{Value, json};
 
-use crate::support::{Ran, pegsol, run, sample};
+use crate::support::{Ran, command, pegsol, run, run_on, sample};
 
 fn show(file: &str, options: &[&str]) -> Ran {
     pegsol(&[&["show", &sample(file), "--format", "json"], options].concat())
@@ -95,4 +95,92 @@ fn a_game_can_fail_without_a_losing_jump() {
     let stopped = run("verify english --moves d2-d4 --time-limit 0 --format json").exits(3).json();
     assert!(stopped.get("lost_at") == Some(&Value::Null) && stopped["limit"] == "time");
     pegsol(&["verify", "--pegs", "d4", "--moves", ""]).exits(0).says("0 jumps");
+}
+
+/// Whether a run has an outcome that `faults/expected.json` accepts.
+fn has_outcome(ran: &Ran, outcome: &Value) -> bool {
+    let has_text =
+        |key: &str, text: &str| outcome[key].as_str().is_some_and(|any| any.split('|').any(|it| text.contains(it)));
+    if ran.code == Some(2) {
+        return ran.stdout.is_empty() && has_text("refusal", &ran.stderr);
+    }
+    let lines = ran.json_lines();
+    let field = |key: &str| {
+        if key == "holes" { json!(lines[0]["board"][key].as_array().unwrap().len()) } else { lines[0][key].clone() }
+    };
+    let has_result =
+        outcome["result"].as_object().is_some_and(|fields| fields.iter().all(|(key, value)| field(key) == *value));
+    has_result && outcome["lines"].as_u64().is_none_or(|count| count == lines.len() as u64)
+        || has_text("notice", &lines[0]["notices"].to_string())
+        || has_text("text", &ran.stdout)
+}
+
+#[test]
+fn input_that_is_easily_misread_has_a_right_outcome() {
+    let cases: Vec<Value> = serde_json::from_slice(&fs::read(sample("faults/expected.json")).unwrap()).unwrap();
+    assert_eq!(cases.len(), 21);
+    for case in cases {
+        let words: Vec<&str> = case["run"].as_str().unwrap().split(' ').chain(["--format", "json"]).collect();
+        let output = command(&words).current_dir(sample("faults")).output().unwrap();
+        // An analysis takes several lines.
+        let mut ran = Ran::from(output);
+        ran.stdout = serde_json::from_str::<Value>(&ran.stdout).map_or(ran.stdout.clone(), |json| json.to_string());
+        assert!(
+            case["accept"].as_array().unwrap().iter().any(|outcome| has_outcome(&ran, outcome)),
+            "{case}: {ran:#?}"
+        );
+    }
+}
+
+#[test]
+fn notices_reach_every_result_and_standard_error() {
+    let (level, notice) = (r#"{"board": "oo.", "par": 3}"#, r#"the key "par" was ignored"#);
+    for line in ["show -", "solve -", "hint -", "verify - --moves a1-c1", "analyze -", "analyze - --dry-run"] {
+        let ran = run_on(&format!("{line} --format json"), level).exits(0);
+        assert_eq!(ran.json()["notices"], json!([notice]), "{line}");
+        assert_eq!(ran.stderr, format!("note: standard input: {notice}\n"), "{line}");
+        let clean = run_on(&format!("{line} --format json"), "oo.").exits(0);
+        assert_eq!((clean.json().get("notices"), &*clean.stderr), (None, ""), "{line}");
+    }
+    assert_eq!(run_on("solve - --quiet", level).exits(0).stderr, "");
+    let csv = run_on("solve - --format csv", level).stdout;
+    let rows: Vec<std::collections::HashMap<String, String>> =
+        csv::Reader::from_reader(csv.as_bytes()).deserialize().map(Result::unwrap).collect();
+    assert_eq!(rows[0]["notices"], notice);
+}
+
+#[test]
+fn nothing_breaks_up_the_rows_of_a_pack() {
+    let ran = run_on("solve -", r#"[{"board": "oo.", "par": 1}, {"board": [[1, 1, 0]], "par": 2}, {"board": "oo."}]"#)
+        .exits(0);
+    let rows = ran.stdout.lines().skip_while(|line| !line.starts_with("level")).skip(1).take(3);
+    assert!(rows.map(|row| &row[..1]).eq(["1", "2", "3"]), "{}", ran.stdout);
+    assert_eq!(ran.stderr, "note: standard input, level 1 and 1 more: the key \"par\" was ignored\n");
+    ran.says("First at level 2: Read as a table");
+}
+
+#[test]
+fn an_unclear_goal_must_be_named() {
+    let level = r#"{"goal": [0, 2], "board": "oo."}"#;
+    for line in ["solve -", "hint -", "verify - --moves a1-c1"] {
+        run_on(line, level).refuses("--goal");
+        run_on(&format!("{line} --goal c1"), level).exits(0);
+    }
+    assert!(run_on("show -", level).exits(0).stderr.contains("unclear"));
+}
+
+#[test]
+fn flags_take_holes_by_number() {
+    for (counting, [vacant, goal], game) in [("", ["3", "3"], "1-3"), (" --count-from 0", ["2", "2"], "0-2")] {
+        let line = format!("solve 3x1 --vacant {vacant} --goal {goal} --notation numbers --format json{counting}");
+        let solved = run(&line).exits(0).json();
+        assert_eq!([&solved["goal"], &solved["solution"]], [&json!(["c1"]), &json!(game)]);
+        run(&format!("verify 3x1 --vacant {vacant} --moves {game}{counting}")).exits(0);
+        let analysis =
+            run(&format!("analyze 3x1 --start {vacant} --finish {goal} --format json{counting}")).exits(0).json();
+        assert_eq!([&analysis["request"]["starts"], &analysis["request"]["finish"]], [&json!([["c1"]]), &json!("c1")]);
+    }
+    run("hint 3x1 --pegs 1,2 --notation coords --count-from 1").exits(0).says("1 1 1 3 winning");
+    run("solve --vacant 34").refuses("from 1 to 33");
+    run("verify 3x1 --vacant c1 --moves 0-2").refuses("--count-from 0");
 }

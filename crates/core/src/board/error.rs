@@ -43,6 +43,17 @@ pub enum BoardError {
         /// The board's last hole.
         last: String,
     },
+    /// No hole of the board has this number.
+    #[error("the board has no hole number {number}; they are counted from {first} to {last} in reading order")]
+    #[non_exhaustive]
+    UnknownNumber {
+        /// The number.
+        number: u32,
+        /// The number of the board's first hole.
+        first: u32,
+        /// The number of its last hole.
+        last: u32,
+    },
     /// A list names this hole twice.
     #[error("hole {0} is listed twice; list each hole once")]
     RepeatedHole(String),

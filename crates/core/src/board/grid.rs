@@ -59,6 +59,7 @@ impl FromStr for Grid {
         [Self::Square, Self::Diagonal, Self::Triangular]
             .into_iter()
             .find(|grid| grid.name().eq_ignore_ascii_case(text))
+            .or(text.eq_ignore_ascii_case("triangle").then_some(Self::Triangular))
             .ok_or_else(|| BoardError::UnknownGrid(text.to_owned()))
     }
 }

@@ -1,5 +1,6 @@
 //! A sequence of jumps, and the three ways to write it.
 
+use super::counting::CountFrom;
 use crate::{
     board::{Board, Symmetry},
     game::{Hole, Jump},
@@ -51,17 +52,24 @@ impl Solution {
 
     /// The solution as text, without a final newline.
     pub fn write(&self, board: &Board, notation: Notation) -> String {
+        self.write_counting(board, notation, CountFrom::Usual)
+    }
+
+    /// The same, with hole numbers and coordinates that begin where `counting` says.
+    pub fn write_counting(&self, board: &Board, notation: Notation, counting: CountFrom) -> String {
         let by_move = |name: &dyn Fn(Hole) -> String| {
             let path = |run: &[Jump]| run.iter().fold(name(run[0].from), |text, jump| text + "-" + &name(jump.to));
             self.moves().map(path).collect::<Vec<_>>().join(", ")
         };
         match notation {
             Notation::Standard => by_move(&|hole| board.hole_name(hole)),
-            Notation::Numbers => by_move(&|hole| (hole.index() + 1).to_string()),
+            Notation::Numbers => by_move(&|hole| (hole.index() as u32 + counting.first_number()).to_string()),
             Notation::Coords => {
                 let line = |jump: &Jump| {
                     let (from, to) = (board.cell(jump.from), board.cell(jump.to));
-                    format!("{} {} {} {}", from.0, from.1, to.0, to.1)
+                    [from.0, from.1, to.0, to.1]
+                        .map(|at| (at as u32 + counting.first_coordinate()).to_string())
+                        .join(" ")
                 };
                 self.0.iter().map(line).collect::<Vec<_>>().join("\n")
             }

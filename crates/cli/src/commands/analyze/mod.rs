@@ -29,6 +29,7 @@ use crate::{
 };
 
 const REPORT: &str = "report.html";
+const ONE_FINISH: &str = "--finish takes one hole";
 
 /// Decide every start of a board against every finish, and count if asked
 #[derive(clap::Args, Debug)]
@@ -78,7 +79,10 @@ pub fn run(args: Args, limits: &Limits) -> Result<Exit> {
     let work = limits.begin(args.engine)?.saving_every(args.save_every);
     if args.dry_run {
         let estimate = job.estimate(&work.control)?;
-        args.format.print(&estimate, |estimate| format!("{}\n{estimate}\n", title(&found)))?;
+        output::print(&match args.format {
+            Format::Json => with_notices(serde_json::to_string(&estimate)?, &found.notices)?,
+            Format::Table => format!("{}\n{estimate}\n", title(&found)),
+        })?;
         return Ok(Exit::Done);
     }
     let outcome = job.run(&work.control)?;
@@ -91,7 +95,7 @@ pub fn run(args: Args, limits: &Limits) -> Result<Exit> {
         ending += &format!("Wrote analysis.json and {REPORT} in {}.\n", input::label(folder));
     }
     output::print(&match args.format {
-        Format::Json => outcome.analysis.to_json() + "\n",
+        Format::Json => with_notices(outcome.analysis.to_json(), &found.notices)?,
         Format::Table if args.shard.is_some() => title(&found) + &ending,
         Format::Table => title(&found) + "\n" + &table::render(&outcome.analysis, &found.board)? + &ending,
     })?;
@@ -100,6 +104,16 @@ pub fn run(args: Args, limits: &Limits) -> Result<Exit> {
     }
     reported.transpose()?;
     Ok(Exit::of(true, outcome.limit))
+}
+
+/// A JSON object, ended with the input's notices if it has any. They are no part of a stored analysis.
+fn with_notices(mut object: String, notices: &[String]) -> Result<String> {
+    if !notices.is_empty() {
+        let end = object[..object.len() - 1].trim_end().len();
+        let indent = if object.contains('\n') { "\n  " } else { "" };
+        object.insert_str(end, &format!(",{indent}\"notices\": {}", serde_json::to_string(notices)?));
+    }
+    Ok(object + "\n")
 }
 
 fn write_report(folder: &Path, analysis: &Analysis) -> Result<()> {
@@ -116,11 +130,12 @@ fn title(Found { board, read_as, .. }: &Found) -> String {
 
 impl Args {
     fn job(&self, board: &Board) -> Result<Job> {
-        let starts = self.start.iter().map(|holes| board.holes_named(holes)).collect::<Result<_, _>>();
+        let holes = |list: &String| self.source.count_from().holes(board, list);
+        let starts = self.start.iter().map(holes).collect::<Result<_, _>>();
         let measures = self.measure.iter().flat_map(|list| list.iter()).collect();
         let mut request = Request::new(board.clone()).starts(starts.context("--start")?).measures(measures);
         if let Some(hole) = &self.finish {
-            request = request.finish(board.hole(hole.trim()).context("--finish takes one hole")?);
+            request = request.finish(holes(hole).context(ONE_FINISH)?.single().context(ONE_FINISH)?);
         }
         let mut job = Job::new(request);
         if let Some(folder) = &self.out {

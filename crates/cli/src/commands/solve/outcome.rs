@@ -33,7 +33,7 @@ impl Outcome {
 
     /// A game in the notation that was asked for.
     pub fn write(&self, game: &Solution) -> String {
-        game.write(&self.puzzle.start.board, self.notation)
+        game.write_counting(&self.puzzle.start.board, self.notation, self.puzzle.start.count_from)
     }
 
     /// One of its figures as text, or `None` if it was not asked for.

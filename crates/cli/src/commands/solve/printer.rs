@@ -20,6 +20,9 @@ use crate::{
     views::{answer::Stopped, picture},
 };
 
+/// The most ways of reading that a table states.
+const MAX_READINGS: usize = 20;
+
 pub enum Layout {
     Table(rows::Table),
     /// Each level in full, with the board after each move.
@@ -106,13 +109,14 @@ pub struct Printer<'a> {
     work: &'a Work,
     total: usize,
     tally: Tally,
-    /// The last reading that the table stated. It states one again only when it changes.
-    read_as: Option<String>,
+    /// How the levels of a table were read, each way with the first level that was. The way of level 1 stands above
+    /// the table, and the others below it.
+    readings: Vec<(String, usize)>,
 }
 
 impl<'a> Printer<'a> {
     pub fn new(layout: &'a Layout, label: &'a str, work: &'a Work, total: usize) -> Self {
-        Self { layout, label, work, total, tally: Tally::default(), read_as: None }
+        Self { layout, label, work, total, tally: Tally::default(), readings: Vec::new() }
     }
 
     /// How many levels have yet to be printed.
@@ -142,16 +146,21 @@ impl<'a> Printer<'a> {
 
     pub fn summarize(&self) -> Result<()> {
         if matches!(self.layout, Layout::Table(_) | Layout::Steps) {
-            self.work.progress.print(&self.tally.summary(self.total))?;
+            let others = self.readings.iter().filter(|(_, level)| *level > 1);
+            let others = others.map(|(how, level)| format!("First at level {level}: {}", picture::reading(how)));
+            self.work.progress.print(&(self.tally.summary(self.total) + &String::from_iter(others)))?;
         }
         Ok(())
     }
 
     pub fn print(&mut self, printed: Printed) -> Result<Pipe> {
         let mut text = String::new();
-        if matches!(self.layout, Layout::Table(_)) && printed.read_as.is_some() && printed.read_as != self.read_as {
-            self.read_as = printed.read_as;
-            text.extend(self.read_as.as_deref().map(picture::reading));
+        if let (Layout::Table(_), Some(how)) = (self.layout, printed.read_as)
+            && self.readings.len() < MAX_READINGS
+            && self.readings.iter().all(|(known, _)| *known != how)
+        {
+            text.extend((self.tally.done == 0).then(|| picture::reading(&how)));
+            self.readings.push((how, self.tally.done + 1));
         }
         if self.tally.done == 0 {
             text += &self.layout.heading();

@@ -122,6 +122,7 @@ impl Csv {
                 .flatten(),
         );
         fields.extend(args.max_moves.map(|_| "max_moves"));
+        fields.push("notices");
         Self(fields)
     }
 
@@ -136,6 +137,7 @@ impl Csv {
             "level" => json[field].as_u64().unwrap_or(1).to_string(),
             "grid" => cell(&json["board"][field]),
             "holes" => json["board"][field].as_array().map(|holes| holes.len().to_string()).unwrap_or_default(),
+            "notices" => Vec::from_iter(json[field].as_array().into_iter().flatten().map(cell)).join("; "),
             "solution" => cell(&json[field]).replace('\n', "; "),
             _ => cell(&json[field]),
         })))

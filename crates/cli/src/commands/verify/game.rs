@@ -4,12 +4,17 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 use pegsol_analyzer::{Lost, Solver, analysis::VerdictKind};
-use pegsol_core::{Hole, Jump, Notation, Position, Solution, read::read_moves, replay};
+use pegsol_core::{
+    Jump, Notation, Position, Solution,
+    read::{Game, GameOptions, read_game},
+    replay,
+};
 use serde::Serialize;
 
 use super::Args;
 use crate::{
     args::{
+        advice,
         flags::Limits,
         input,
         setup::{Head, Puzzle},
@@ -64,9 +69,12 @@ enum Failure {
 }
 
 pub fn run(args: &Args, moves: &Path, limits: &Limits) -> Result<Exit> {
-    let puzzle = args.start.one_puzzle(&args.goal)?;
+    let mut puzzle = args.start.one_puzzle(&args.goal)?;
+    let Game { jumps: listed, notices, .. } = read_list(moves, &puzzle, args.notation.map(Into::into))?;
+    let notices: Vec<String> = notices.iter().map(advice::notice).collect();
+    args.start.source.print_notices("--moves", &notices);
+    puzzle.start.notices.extend(notices.iter().map(|notice| format!("--moves: {notice}")));
     let (board, start) = (&puzzle.start.board, puzzle.start.pegs);
-    let listed = read_list(moves, &puzzle, args.notation.map(Into::into))?;
     let name =
         |number: usize| format!("{}-{}", board.hole_name(listed[number - 1].0), board.hole_name(listed[number - 1].1));
 
@@ -112,17 +120,18 @@ pub fn run(args: &Args, moves: &Path, limits: &Limits) -> Result<Exit> {
 }
 
 /// `moves` is a file if one of that name exists, and otherwise the list itself.
-fn read_list(moves: &Path, puzzle: &Puzzle, notation: Option<Notation>) -> Result<Vec<(Hole, Hole)>> {
-    let board = &puzzle.start.board;
+fn read_list(moves: &Path, puzzle: &Puzzle, notation: Option<Notation>) -> Result<Game> {
+    let mut options = GameOptions::default();
+    (options.notation, options.count_from) = (notation, puzzle.start.count_from);
+    let read = |bytes: &[u8]| read_game(bytes, &puzzle.start.board, puzzle.start.pegs, options).map_err(advice::error);
     if input::is_stdin(moves) || moves.exists() {
         let label = input::label(moves);
-        let listed = read_moves(&input::read(moves)?, board, notation).context(label.clone())?;
+        let game = read(&input::read(moves)?).context(label.clone())?;
         let needs_none = puzzle.goal.is_met(puzzle.start.pegs);
-        ensure!(needs_none || !listed.is_empty(), "{label} has no moves; write them as d2-d4, f3-d3");
-        Ok(listed)
+        ensure!(needs_none || !game.jumps.is_empty(), "{label} has no moves; write them as d2-d4, f3-d3");
+        Ok(game)
     } else {
-        read_moves(moves.as_os_str().as_encoded_bytes(), board, notation)
-            .context("--moves names no file, and is not a list of moves")
+        read(moves.as_os_str().as_encoded_bytes()).context("--moves names no file, and is not a list of moves")
     }
 }
 

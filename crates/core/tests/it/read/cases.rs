@@ -19,7 +19,7 @@ pub fn cases() -> impl Iterator<Item = (&'static str, &'static str)> {
     include_str!("cases.txt").split("\n=== ").skip(1).map(|case| case.split_once('\n').unwrap())
 }
 
-fn describe(reading: &Reading) -> String {
+pub fn describe(reading: &Reading) -> String {
     let cells = || reading.board.holes().map(|hole| reading.board.cell(hole));
     let (rows, columns) = (cells().map(|cell| cell.0).max().unwrap(), cells().map(|cell| cell.1).max().unwrap());
     let mark =

@@ -1,9 +1,11 @@
 //! Tests of the readers.
 
 mod cases;
+mod goals;
 mod limits;
 mod moves;
 mod mutation;
+mod notices;
 mod packs;
 mod round_trip;
 mod samples;
@@ -42,9 +44,14 @@ fn pegs(reading: &Reading) -> String {
     reading.board.hole_names(reading.pegs).join(" ")
 }
 
+/// The message, with its settings as [`options`] takes them.
+fn with_flags(error: &ReadError) -> String {
+    error.explain(|option, value| format!("--{option} {value}"))
+}
+
 /// What each option that an error offers reads the text as. Each must settle the matter.
 fn offered(text: impl AsRef<[u8]>, words: &str, error: &ReadError) -> Vec<Reading> {
-    let message = error.to_string();
+    let message = with_flags(error);
     let choices = message.lines().filter(|line| line.starts_with("--"));
     let choose = |choice| read(&text, &format!("{words} {choice}")).unwrap_or_else(|error| panic!("{choice}: {error}"));
     choices.map(choose).collect()

@@ -1,12 +1,16 @@
 //! Lists of moves.
 
-use pegsol_core::{Board, Notation, Solution, read::read_moves, replay};
+use pegsol_core::{
+    Board, Builtin, CountFrom, Notation, Solution,
+    read::{Game, GameOptions, Notice, read_game, read_moves},
+    replay,
+};
 
 use super::*;
 
 fn jumps(text: impl AsRef<[u8]>, notation: Option<Notation>) -> Result<String, String> {
     let board = Board::named("english").unwrap();
-    let ends = read_moves(text.as_ref(), &board, notation).map_err(|error| error.to_string())?;
+    let ends = read_moves(text.as_ref(), &board, notation).map_err(|error| with_flags(&error))?;
     Ok(ends
         .iter()
         .map(|&(from, to)| format!("{}-{}", board.hole_name(from), board.hole_name(to)))
@@ -45,6 +49,10 @@ fn one_game_in_many_styles() {
         "```\nd2 d4\nf3 d3 d5\n```",
         "from,to\nd2,d4\nf3,d3\nd3,d5",
         "d2 d4 f3 d3 d3 d5",
+        "d2 to d4 remove d3\nf3 to d3, removing e3\nd3 to d5 over d4",
+        "d2 jumps d3 to d4\nThe peg at f3 jumps over e3 into d3\nd3 takes d4 and lands on d5",
+        "Move peg from d2 to d4 capturing d3\nPhase two\nf3 moves to d3 (e3 removed)\nd3 goes to d5",
+        "(1, 3) to (3, 3) remove (2, 3)\n(2, 5) to (2, 3) remove (2, 4)\n(2, 3) to (4, 3) remove (3, 3)",
         "d2-d3-d4, f3-e3-d3, d3-d4-d5",
         "Solved in 2 moves, leaving d5.\n\n  a b c\n1 o o .\n\nSolution: d2-d4, f3-d3-d5\n3 jumps in 2 moves",
         r#"{"format": "pegsol-solution", "pegs": ["d2"], "solution": "d2-d4, f3-d3-d5", "jumps": 3, "moves": 2}"#,
@@ -94,6 +102,17 @@ fn doubt_and_damage_are_errors() {
         ("1 3 3 3\n2 5 2", "line 2: a move lacks"),
         ("5 over 11 to 17", "does not pass over"),
         ("no idea", "no moves"),
+        ("d2 to d4 remove c3", "does not pass over"),
+        ("d2-d4\n(f3 jumps left)\nb4-d4", "line 2"),
+        ("d2-d4\nnow play f3 as well\nb4-d4", "line 2"),
+        ("d2-d4\nthen the same going left\nb4-d4", "line 2"),
+        ("1. d2-d4\n2. ???\n3. b4-d4", "line 2"),
+        ("d2-d4\nundo\nb4-d4", "line 2"),
+        ("d2-d4\nfinally play f3 left", "line 2"),
+        ("(4, 3, LEFT)", "line 1"),
+        ("(4, 3, L)", "line 1"),
+        ("(nothing yet)", "no moves"),
+        (r#"[{"row": 1, "col": 3, "dir": "down"}, {"row": 3, "col": 3, "dir": "left"}]"#, "down"),
     ] {
         let result = jumps(text, None);
         assert!(result.as_ref().is_err_and(|message| message.contains(part)), "{text}: {result:?}");
@@ -116,4 +135,46 @@ fn what_is_written_reads_back() {
             }
         }
     }
+}
+
+fn game(text: &str, count_from: CountFrom) -> Result<Game, ReadError> {
+    let Builtin { board, start, .. } = Builtin::named("english").unwrap();
+    let mut options = GameOptions::default();
+    options.count_from = count_from;
+    read_game(text.as_bytes(), &board, start.unwrap(), options)
+}
+
+#[test]
+fn text_that_is_no_move_is_named() {
+    let notices = game("My game\nd2-d4 (nice one)\nf3-d3 # or b3-d3\n", CountFrom::Usual).unwrap().notices;
+    let skipped = [(1, "My game"), (2, "(nice one)"), (3, "# or b3-d3")];
+    assert_eq!(notices, skipped.map(|(line, text)| Notice::Skipped(line, text.to_owned())));
+    let notices =
+        game(r#"{"by": "Ann", "moves": [{"from": "d2", "to": "d4", "ms": 9}]}"#, CountFrom::Usual).unwrap().notices;
+    assert_eq!(notices, ["by", "ms"].map(|key| Notice::IgnoredKey(key.to_owned())));
+    assert_eq!(game("Solution: 1. d2-d4 2. f3-d3", CountFrom::Usual).unwrap().notices, []);
+}
+
+#[test]
+fn a_game_that_is_legal_in_the_other_counting_says_so() {
+    let usual = game("5-17, 12-10", CountFrom::Usual).unwrap();
+    assert_eq!(usual.notices, []);
+    assert_eq!(game("4-16, 11-9", CountFrom::Zero).unwrap().jumps, usual.jumps);
+    assert_eq!(game("(2,4) -> (4,4)\n(3,6) -> (3,4)", CountFrom::One).unwrap().jumps, usual.jumps);
+    assert_eq!(game("4-16, 11-9", CountFrom::Usual).unwrap().notices, [Notice::OtherCounting(0)]);
+    assert_eq!(game("2 4 4 4\n3 6 3 4", CountFrom::Usual).unwrap().notices, [Notice::OtherCounting(1)]);
+    let error = game("4-16, 11-9, 2-10, 0-2", CountFrom::Usual).unwrap_err();
+    assert!(with_flags(&error).contains("--count_from 0"), "{error}");
+    assert_eq!(game("5-17, 5-17", CountFrom::Usual).unwrap().notices, []);
+}
+
+#[test]
+fn holes_are_listed_and_written_by_number() {
+    let board = Board::named("triangle15").unwrap();
+    assert_eq!(CountFrom::Usual.holes(&board, "1, 13 b2"), board.holes_named("a1 c5 b2"));
+    assert_eq!(CountFrom::Zero.holes(&board, "0,14"), board.holes_named("a1 e5"));
+    assert!(CountFrom::Usual.holes(&board, "0").unwrap_err().to_string().contains("from 1 to 15"));
+    let solution = Solution::from_standard(&board, "a3-a1").unwrap();
+    assert_eq!(solution.write_counting(&board, Notation::Numbers, CountFrom::Zero), "3-0");
+    assert_eq!(solution.write_counting(&board, Notation::Coords, CountFrom::One), "3 1 1 1");
 }

@@ -1,13 +1,10 @@
 //! Files of several positions.
 
-use pegsol_core::{
-    Goal,
-    read::{Level, read_levels},
-};
+use pegsol_core::read::{Level, read_levels};
 
 use super::*;
 
-fn levels(text: impl AsRef<[u8]>) -> Vec<Level> {
+pub fn levels(text: impl AsRef<[u8]>) -> Vec<Level> {
     let levels = read_levels(text.as_ref(), "test", &Options::default()).unwrap();
     let count = levels.len();
     let levels: Vec<Level> = levels.collect();
@@ -46,6 +43,10 @@ fn text_packs() {
         ("2\n#o#\noo.\n#.#\n#.#\n.oo\n#.#\n", "//5/3 //5/2"),
         ("2\n3 3\n#o#\noo.\n#.#\n3 4\n#..#\n.oo.\n#..#\n", "//5/3 //8/2"),
         ("2\n---oo-------\n-o--o-oo----\n", "//12/2 //12/4"),
+        ("r000\noo.o\n#oo#\n\nr001\noo..\n#oo#\n", "r000//6/5 r001//6/4"),
+        ("A01\noo.\n.oo\nA02\noo.\n..o\n", "A01//6/4 A02//6/3"),
+        ("P1\n1 1 0\n0 1 1\n\nP2\n1 1 0\n0 0 1\n", "P1//6/4 P2//6/3"),
+        ("Warm-up\noo.\n\nFinal\noo.o\n", "Warm-up//3/2 Final//4/3"),
         ("3x1:PPH\n4x1:PPHO\n4x1:PP\n", "//3/2 //3/2 //!3"),
         ("oo.\no..\n\n#oo.\n#o.\n\noxo\no..\n\n.o.\n...\n", "//6/3 //!5 //!7 //6/1"),
         ("XXO\nXOO\n\n**-\n*--\n\n1,1,0\n1,0,0\n", "//6/3 //6/3 //6/3"),
@@ -75,64 +76,17 @@ fn nested_packs() {
         ),
         ("[{\"board\": \"oo.\"},\n{\"board\": [[1,1,0],[1,1,0]},\n{\"board\": \"oo.o\"}]", "//3/2 //!2 //4/3"),
         ("[{\"board\": \"oo.\"},\n{\"board\": [[1,1,0],[1,", "//3/2 //!2"),
+        (r#"{"levels": [{"board": ["oo."]}], "palette": [[0, 0, 1], [1, 0, 1]]}"#, "//3/2"),
+        (r#"{"map": [[0, 0, 1], [1, 0, 1]], "name": "P", "puzzles": [["oo.", "..."]]}"#, "//6/2"),
+        (r#"{"icon": ["o.o", ".o."], "data": [{"board": "oo."}, {"board": "oo.o"}]}"#, "//3/2 //4/3"),
+        (r#"{"name": "o.o\n.o.", "board": "oo."}"#, "o.o\n.o.//3/2"),
+        (r#"{"name": "Tee", "setup": ["oo.", "..."], "pegsLeft": 2}"#, "Tee/2/6/2"),
+        (r#"{"board": null, "colors": [[1, 0, 1], [1, 1, 0]]}"#, "//!1"),
+        ("add(Shape(3, 2, \"Bar\", [1, 1, 0,\n 0, 1, 1]))", "Bar//6/4"),
         ("PACK = [('one', ['oo.', '...']), ('two', ['oo.', 'o..'])]", "one//6/2 two//6/3"),
         ("cross = [[1,1,0],[0,0,0]]\nplus = [[1,1,0],[1,0,0]]\n", "cross//6/2 plus//6/3"),
     ] {
         assert_eq!(summary(text), expected, "{text}");
-    }
-}
-
-/// Each level's goal: `-` for none, `?` after it if a finish was left out, and `!` for a bad level.
-fn goals(text: &str) -> Vec<String> {
-    let describe = |level: Level| {
-        let Ok(reading) = level.reading else { return "!".to_owned() };
-        let goal = match level.goal {
-            None => "-".to_owned(),
-            Some(Goal::Any) => "any".to_owned(),
-            Some(Goal::Pattern(pattern)) => reading.board.hole_names(pattern).join("+"),
-            Some(goal) => goal.pegs().to_string(),
-        };
-        goal + if reading.to_string().contains("--goal") { "?" } else { "" }
-    };
-    levels(text).into_iter().map(describe).collect()
-}
-
-#[test]
-fn a_level_has_its_own_goal_or_says_that_it_was_left_out() {
-    for (fields, expected) in [
-        (r#""name": "no goal", "goal": null"#, "-"),
-        (r#""goal": 2"#, "2"),
-        (r#""goal": {"pegs_left": 2}"#, "2"),
-        (r#""goal": "any""#, "any"),
-        (r#""goal": "any", "pegsLeft": 2"#, "2"),
-        (r#""goal": "C2""#, "c2"),
-        (r#""finish": "c2", "pegsLeft": 1"#, "c2"),
-        (r#""target": ["c2", "b1"]"#, "b1+c2"),
-        (r#""end": "b1, c2""#, "b1+c2"),
-        (r#""goal": "center""#, "b2"),
-        (r#""goal": "start""#, "c2+b3"),
-        (r#""goal": [[-1,0,-1],[0,0,1],[-1,0,-1]]"#, "c2"),
-        (r#""goal": [[0,0,0],[0,0,1],[0,0,0]]"#, "-?"),
-        (r#""goal": [1, 2]"#, "-?"),
-        (r#""goal": {"row": 1, "col": 2}"#, "-?"),
-        (r#""finish": 4"#, "-?"),
-        (r#""goal": "Leave one peg in c2""#, "-?"),
-        (r#""goal": "c2", "pegsLeft": 2"#, "2?"),
-        (r#""goal": "a1""#, "!"),
-        (r#""goal": "c2 C2""#, "!"),
-    ] {
-        let text = format!(r#"{{"board": [[-1,1,-1],[1,1,0],[-1,0,-1]], {fields}}}"#);
-        assert_eq!(goals(&text), [expected], "{text}");
-    }
-    assert_eq!(goals("One\ngoal: c1\noo.\n\nTwo\nGoal: win\noo.\n\nThree\noo.\n"), ["c1", "-?", "-"]);
-}
-
-#[test]
-fn the_goal_of_a_pack_holds_for_levels_without_one() {
-    for (outer, count) in [(r#""c1""#, 1), (r#"["..o", "..."]"#, 1), (r#"["..o", "..."]"#, 1000)] {
-        let plain = r#"{"board": ["oo.", "..."]},"#.repeat(count);
-        let text = format!(r#"{{"goal": {outer}, "levels": [{plain} {{"board": [".oo", "..."], "goal": "a1"}}]}}"#);
-        assert_eq!(goals(&text), [vec!["c1"; count], vec!["a1"]].concat(), "{outer}, {count}");
     }
 }
 

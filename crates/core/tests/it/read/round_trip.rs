@@ -1,7 +1,7 @@
 //! Random positions, written in each style, read back as themselves or are offered as a choice.
 
 use fastrand::Rng;
-use pegsol_core::{Board, Grid, Position, draw};
+use pegsol_core::{Board, Grid, Hole, Position, draw};
 
 use super::*;
 
@@ -11,7 +11,7 @@ type Symbols = [&'static str; 3];
 /// What goes before the rows, before a row, between cells, after a row and after the rows.
 type Wrapping = [&'static str; 5];
 
-const CHARACTERS: [Symbols; 9] = [
+pub const CHARACTERS: [Symbols; 9] = [
     ["o", ".", "#"],
     ["o", ".", " "],
     ["X", "O", " "],
@@ -22,7 +22,7 @@ const CHARACTERS: [Symbols; 9] = [
     ["P", "H", "O"],
     ["🔴", "⚪", "⬛"],
 ];
-const PICTURES: [Wrapping; 8] = [
+pub const PICTURES: [Wrapping; 8] = [
     ["", "", "", "\n", ""],
     ["", "  ", " ", " \r\n", "\n"],
     ["Puzzle of the day\n\n```\n", "", "  ", "\n", "```\n"],
@@ -32,9 +32,9 @@ const PICTURES: [Wrapping; 8] = [
     ["char b[9][9] = {\n", "{'", "', '", "'},\n", "};"],
     ["", "", "\t", "\n", ""],
 ];
-const VALUES: [Symbols; 5] =
+pub const VALUES: [Symbols; 5] =
     [["1", "0", "-1"], ["1", "0", "2"], ["true", "false", "null"], ["PEG", "EMPTY", "WALL"], ["1.0", "0.0", "-1.0"]];
-const TABLES: [Wrapping; 6] = [
+pub const TABLES: [Wrapping; 6] = [
     ["", "", ",", "\n", ""],
     ["", "\"", "\";\"", "\"\r\n", ""],
     ["", "", " ", "\n", ""],
@@ -45,21 +45,21 @@ const TABLES: [Wrapping; 6] = [
 /// Symbols whose meaning the reader may have to ask for.
 const DOUBTFUL: [Symbols; 5] = [["2", "1", "0"], ["1", "2", "0"], ["o", "x", "#"], [".", "-", "x"], ["⚪", "⚫", "🟫"]];
 
-fn write(
-    board: &Board,
-    pegs: Position,
-    [peg, empty, none]: Symbols,
-    [head, open, between, close, tail]: Wrapping,
-) -> String {
+pub fn write(board: &Board, pegs: Position, [peg, empty, none]: Symbols, wrapping: Wrapping) -> String {
+    write_with(board, |hole| if pegs.contains(hole) { peg } else { empty }, none, wrapping)
+}
+
+pub fn write_with<'a>(board: &Board, symbol: impl Fn(Hole) -> &'a str, none: &'a str, wrapping: Wrapping) -> String {
+    let [head, open, between, close, tail] = wrapping;
     let cells = || board.holes().map(|hole| board.cell(hole));
     let (rows, columns) = (cells().map(|cell| cell.0).max().unwrap(), cells().map(|cell| cell.1).max().unwrap());
-    let symbol = |cell| board.hole_at(cell).map_or(none, |hole| if pegs.contains(hole) { peg } else { empty });
+    let symbol = |cell| board.hole_at(cell).map_or(none, &symbol);
     let row = |r| format!("{open}{}{close}", (0..=columns).map(|c| symbol((r, c))).collect::<Vec<_>>().join(between));
     format!("{head}{}{tail}", (0..=rows).map(row).collect::<String>())
 }
 
 /// At least two pegs and two empty holes.
-fn position(board: &Board, rng: &mut Rng) -> Position {
+pub fn position(board: &Board, rng: &mut Rng) -> Position {
     let count = rng.usize(2..=board.hole_count() - 2);
     rng.choose_multiple(board.holes(), count).into_iter().collect()
 }

@@ -1,5 +1,6 @@
 //! Every sample behaves as `expected.json` says.
 
+use pegsol_core::read::read_levels;
 use serde_json::Value;
 
 use super::*;
@@ -18,7 +19,7 @@ fn samples_are_read_asked_about_or_refused() {
         match (case["must"].as_str().unwrap(), read(sample(file), "")) {
             ("read" | "read-or-ask", Ok(reading)) => assert!(is_right(&reading), "{file}: {reading}"),
             ("read-or-ask", Err(error)) => {
-                assert!(error.to_string().contains(case["options"][0].as_str().unwrap()), "{file}: {error}");
+                assert!(with_flags(&error).contains(case["options"][0].as_str().unwrap()), "{file}: {error}");
                 assert!(offered(sample(file), "", &error).iter().any(is_right), "{file}: {error}");
             }
             ("refuse", Err(error)) => assert!(error.line().is_some() && !error.is_ambiguous(), "{file}: {error}"),
@@ -54,6 +55,7 @@ fn encodings_and_line_ends_do_not_matter() {
         utf16("\u{feff}", u16::to_be_bytes),
         utf16("", u16::to_le_bytes),
         text.chars().map(|c| c as u8).collect(),
+        format!("{text}\x1a").into(),
         text.replace('\n', "\r").into(),
         text.replace('\n', "\r\r\n").into(),
         text.replace(' ', "\u{a0}").into(),
@@ -72,4 +74,12 @@ fn a_reading_says_how_it_was_read() {
         how,
         "a table of cells on the square grid, with `1` as pegs, `0` as empty holes, `-1` as places with no hole"
     );
+}
+
+#[test]
+fn all_of_windows_1252_is_read() {
+    let level =
+        read_levels(b"{\"name\": \"Dad\x92s \x93\x80\x8c\x94\", \"board\": [\"oo.\"]}", "test", &Options::default());
+    assert_eq!(level.unwrap().next().unwrap().name.unwrap(), "Dad’s “€Œ”");
+    assert_eq!(pegs(&read(b"\x95\x95\x96\n\x96\x95\x96\n", "").unwrap()), "a1 b1 b2");
 }

@@ -1,0 +1,12 @@
+//! Reads JSON, JSON Lines and the literals in source code.
+//!
+//! An item is only the text that it spans, and the `parser` opens it when asked, so a large pack is never held as a
+//! tree. `search` finds the items that are levels, and `level` reads one, with the rows that `board` recognizes.
+
+mod board;
+mod level;
+mod lexer;
+mod parser;
+mod search;
+
+pub use search::find as find_levels;

@@ -1,0 +1,101 @@
+//! What a file says about a level besides its cells, and what it says that is not understood.
+
+use super::error::{Cause, ReadError, Result, excerpt};
+use super::goal::{Target, Wish};
+use super::interpret::{Key, Legend, Sheet, is_listed, key, whole_number};
+use super::notice::Notice;
+use crate::board::{BoardError, Builtin, Grid, parse_cell};
+
+/// A level that has been cut out of its file.
+#[derive(Clone, Debug)]
+pub struct Draft {
+    pub facts: Facts,
+    pub sheet: Result<Sheet>,
+}
+
+pub type Drafts<'a> = Box<dyn Iterator<Item = Draft> + Send + Sync + 'a>;
+
+#[derive(Clone, Debug, Default)]
+pub struct Facts {
+    pub name: Option<String>,
+    /// Its ID, or the key that it is under, which names it if nothing else does.
+    pub id: Option<String>,
+    pub target: Target,
+    pub grid: Option<Result<Grid>>,
+    /// A grid that is named under a key such as `type`, which may mean something else.
+    pub hinted_grid: Option<Grid>,
+    pub has_diagonals: Option<bool>,
+    /// Why the level cannot be read, however sound its cells are.
+    pub fault: Option<ReadError>,
+    pub notices: Vec<Notice>,
+    /// Notices of text that explains symbols. They are given only if the file's own legend goes unused.
+    pub legend_notices: Vec<Notice>,
+}
+
+impl Facts {
+    /// Takes a key with a single word, number or string, and says whether it was understood.
+    pub fn take(&mut self, name: &str, value: &str, line: usize) -> bool {
+        const MOST: i32 = crate::game::MAX_HOLES as i32;
+        let (value, number) = (value.trim(), whole_number(value.trim()));
+        let is = |list| is_listed(&value.to_ascii_lowercase(), list);
+        let grid = if is("orthogonal rectangle rectangular") { Some(Grid::Square) } else { value.parse().ok() };
+        let unknown_grid = || Some(Err(Cause::Board(BoardError::UnknownGrid(excerpt(value))).at(line)));
+        let is_grid = name.eq_ignore_ascii_case("grid");
+        let names_holes = value.split([' ', ',']).next().and_then(parse_cell).is_some();
+        match (key(name).filter(|_| !value.is_empty()), number) {
+            (Some(Key::Name), _) if self.name.is_none() => self.name = Some(value.to_owned()),
+            (Some(Key::Target), Some(pegs @ 1..=MOST)) => self.target.add(Wish::PegsLeft(pegs as u32), value, line),
+            (Some(Key::Target), Some(_)) => self.fault = Some(Cause::BadTarget(excerpt(value)).at(line)),
+            (Some(Key::Target | Key::Finish), _) if !is("true false") => {
+                self.target.add(Wish::parse(value), value, line)
+            }
+            (Some(Key::Board | Key::Lattice), _) if grid.is_some() => self.grid = grid.map(Ok),
+            (Some(Key::Board), None) if is_grid && Builtin::named(value).is_err() => self.grid = unknown_grid(),
+            (Some(Key::Kind), _) if grid.is_some_and(|grid| grid != Grid::Square) => self.hinted_grid = grid,
+            (Some(Key::Diagonal), _) if is("true yes on 1") => self.has_diagonals = Some(true),
+            (Some(Key::Diagonal), _) if is("false no off 0") => self.has_diagonals = Some(false),
+            (Some(Key::Diagonal | Key::Lattice), _) => self.grid = unknown_grid(),
+            (Some(Key::Board | Key::Pegs | Key::Holes | Key::Vacant), _) if names_holes => self.refuse(name, line),
+            (Some(Key::Vacant), Some(_)) if !name.eq_ignore_ascii_case("empty") => self.refuse(name, line),
+            (key, _) if key != Some(Key::Name) && grid == Some(Grid::Diagonal) => self.hinted_grid = grid,
+            _ => return false,
+        }
+        true
+    }
+
+    /// Refuses a level whose drawn board would be changed by what is under a key.
+    pub fn refuse(&mut self, key: &str, line: usize) {
+        self.fault = Some(Cause::Apart(excerpt(key)).at(line));
+    }
+
+    pub fn skip(&mut self, text: &str, line: usize) {
+        self.note(Notice::Skipped(line, excerpt(text)), text, line);
+    }
+
+    /// Gives `notice` of text that is not used, and looks in it for a goal.
+    pub fn note(&mut self, notice: Notice, text: &str, line: usize) {
+        self.target.overhear(text, line);
+        notice.add_to(if Legend::is_stated_in(text) { &mut self.legend_notices } else { &mut self.notices });
+    }
+
+    /// Takes what a pack says of all its levels, where this level does not say otherwise.
+    pub fn inherit(&mut self, outer: &Self) {
+        self.append(Self { target: outer.target.beneath(&self.target), ..outer.clone() });
+    }
+
+    /// Takes what more is said about the same level.
+    pub fn append(&mut self, more: Self) {
+        self.target.append(more.target);
+        (self.name, self.id) = (self.name.take().or(more.name), self.id.take().or(more.id));
+        (self.grid, self.fault) = (self.grid.take().or(more.grid), self.fault.take().or(more.fault));
+        self.hinted_grid = self.hinted_grid.or(more.hinted_grid);
+        self.has_diagonals = self.has_diagonals.or(more.has_diagonals);
+        more.notices.into_iter().for_each(|notice| notice.add_to(&mut self.notices));
+        more.legend_notices.into_iter().for_each(|notice| notice.add_to(&mut self.legend_notices));
+    }
+
+    pub fn named_grid(&self) -> Result<Option<Grid>> {
+        let is_diagonal = self.has_diagonals == Some(true) && matches!(self.grid, None | Some(Ok(Grid::Square)));
+        if is_diagonal { Ok(Some(Grid::Diagonal)) } else { self.grid.clone().transpose() }
+    }
+}

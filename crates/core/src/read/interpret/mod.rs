@@ -1,0 +1,18 @@
+//! Settles what a sheet of cells means: first its symbols, in `roles`, and then its `grid`.
+
+mod conventions;
+pub mod grid;
+mod keys;
+mod legend;
+mod reading;
+mod roles;
+pub mod shape;
+mod sheet;
+mod symbol;
+
+pub use conventions::{is_cell, role_of_word};
+pub use keys::{Key, is_goal, key, mentions_goal};
+pub use legend::Legend;
+pub use reading::{Interpreter, Options, Reading};
+pub use sheet::{Cell, Form, Place, Row, Sheet, commonest};
+pub use symbol::{Role, Symbol, is_listed, whole_number};

@@ -1,0 +1,94 @@
+//! A level as cells in rows and columns, before anything is known about what they mean.
+
+use std::collections::BTreeSet;
+
+use super::symbol::Symbol;
+use crate::board::Grid;
+
+/// How a level was written.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Form {
+    #[error("a picture")]
+    Picture,
+    #[error("a spaced picture")]
+    Spaced,
+    #[error("a staggered picture")]
+    Staggered,
+    #[error("a table of cells")]
+    Table,
+    /// A form that leaves nothing to settle. Its cells are `o` and `.`, whatever the legend.
+    #[error("{0}")]
+    Exact(&'static str),
+}
+
+/// A (row, column). Columns of a staggered picture are skew.
+pub type Place = (i32, i32);
+
+#[derive(Clone, Copy, Debug)]
+pub struct Cell {
+    pub place: Place,
+    pub symbol: Symbol,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Row {
+    pub line: usize,
+    /// Where its last cell ends.
+    pub width: usize,
+    /// The same, counting spaces after it.
+    pub padded_width: usize,
+}
+
+#[derive(Clone, Debug)]
+pub struct Sheet {
+    pub form: Form,
+    pub rows: Vec<Row>,
+    /// In reading order. Gaps within a row are blank cells; those before and after it are not cells.
+    pub cells: Vec<Cell>,
+    /// The symbols in `cells`, sorted. Past a handful, the rest are left out.
+    pub symbols: Vec<Symbol>,
+    /// The line of a row that does not line up with the others.
+    pub crooked: Option<usize>,
+    /// Whether it is drawn with nothing but `o`, `.`, `#`, spaces and marks of the goal.
+    pub is_native: bool,
+    /// Whether column labels vouch for where its cells are.
+    pub is_labelled: bool,
+    /// Whether it was one flat list, which was cut into rows to make a square.
+    pub is_folded: bool,
+}
+
+impl Sheet {
+    pub fn new(form: Form, rows: Vec<Row>, cells: Vec<Cell>) -> Self {
+        let mut symbols = BTreeSet::new();
+        cells.iter().for_each(|cell| _ = symbols.insert(cell.symbol));
+        let symbols = symbols.into_iter().take(16).collect();
+        Self { form, rows, cells, symbols, crooked: None, is_native: false, is_labelled: false, is_folded: false }
+    }
+
+    /// A sheet of an exact form, from its holes and whether each has a peg.
+    pub fn exact(form: &'static str, holes: impl Iterator<Item = (Place, bool)>) -> Self {
+        let cell = |(place, has_peg)| Cell { place, symbol: Symbol::of(if has_peg { 'o' } else { '.' }) };
+        Self::new(Form::Exact(form), Vec::new(), BTreeSet::from_iter(holes).into_iter().map(cell).collect())
+    }
+
+    /// The grid that its form suggests.
+    pub fn natural_grid(&self) -> Grid {
+        if self.form == Form::Staggered { Grid::Triangular } else { Grid::Square }
+    }
+
+    pub fn count(&self, symbol: Symbol) -> usize {
+        self.cells.iter().filter(|cell| cell.symbol == symbol).count()
+    }
+
+    /// The places of the cells whose symbol passes a test.
+    pub fn places(&self, test: impl Fn(Symbol) -> bool) -> Vec<Place> {
+        self.cells.iter().filter(|cell| test(cell.symbol)).map(|cell| cell.place).collect()
+    }
+}
+
+/// The value that occurs most often; of several, the greatest.
+pub fn commonest<T: Ord + Copy>(values: impl Iterator<Item = T>) -> Option<T> {
+    let mut values: Vec<T> = values.collect();
+    values.sort_unstable();
+    values.chunk_by(|a, b| a == b).max_by_key(|run| run.len()).map(|run| run[0])
+}
