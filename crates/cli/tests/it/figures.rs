@@ -66,6 +66,21 @@ fn a_figure_has_every_move_of_the_solution_on_every_grid() {
 }
 
 #[test]
+fn captions_and_axes_follow_the_notation() {
+    for (flags, words) in [
+        ("--notation standard", "1 a b c 1. a1-c1"),
+        ("--notation numbers", "1 1. 1-3"),
+        ("--notation numbers --count-from 0", "0 1. 0-2"),
+        ("--notation coords --count-from 1", "1 1 2 3 1. 1 1 1 3"),
+    ] {
+        let tikz = run(&format!("solve 3x1 --vacant c1 {flags} --format tikz")).exits(0).stdout;
+        let nodes = between(&tikz, r"\node[", "};").into_iter().filter(|node| !node.starts_with("move number"));
+        let texts: Vec<_> = nodes.map(|node| node.split_once('{').unwrap().1).collect();
+        assert!(texts.join(" ").starts_with(words), "{flags}: {texts:?}");
+    }
+}
+
+#[test]
 fn only_a_proved_length_is_called_the_fewest() {
     run("solve cross --shortest --format svg").says("fewest");
     assert!(!run("solve cross --format svg").stdout.contains("fewest"));

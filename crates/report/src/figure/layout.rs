@@ -1,6 +1,6 @@
 //! Where a figure's boards, paths and words go.
 
-use pegsol_core::{Board, Grid, Hole, Jump, Notation, Position, Solution};
+use pegsol_core::{Board, CountFrom, Grid, Hole, Jump, Notation, Position, Solution};
 
 use super::{
     panel::{Move, Panel},
@@ -25,9 +25,16 @@ const ARROWHEAD_HALF_WIDTH: f64 = 3.6;
 /// An arrow stops this short of its hole's centre, to stay clear of any path through that hole.
 const ARROW_GAP: f64 = 2.5;
 
+/// How holes are written in captions and along the axes.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Naming {
+    pub notation: Notation,
+    pub count_from: CountFrom,
+}
+
 /// The panels in rows, each with its caption under it.
-pub fn draw(board: &Board, panels: &[Panel], notation: Notation, title: String) -> Drawing {
-    let frame = Frame::of(board, notation);
+pub fn draw(board: &Board, panels: &[Panel], naming: Naming, title: String) -> Drawing {
+    let frame = Frame::of(board, naming);
     let captions: Vec<_> = panels.iter().map(|panel| frame.caption(panel)).collect();
     let row_height = |captions: &[Vec<String>]| {
         frame.height + LINE_HEIGHT * captions.iter().map(Vec::len).max().unwrap_or(0) as f64 + PITCH / 2.0
@@ -56,7 +63,7 @@ pub fn draw(board: &Board, panels: &[Panel], notation: Notation, title: String) 
 #[derive(Clone, Copy)]
 struct Frame<'a> {
     board: &'a Board,
-    notation: Notation,
+    naming: Naming,
     corner: Point,
     width: f64,
     height: f64,
@@ -65,12 +72,12 @@ struct Frame<'a> {
 }
 
 impl<'a> Frame<'a> {
-    fn of(board: &'a Board, notation: Notation) -> Self {
+    fn of(board: &'a Board, naming: Naming) -> Self {
         let points = || board.holes().map(|hole| board.grid().point(board.cell(hole)));
         let leftmost = points().map(|(x, _)| x).fold(f64::INFINITY, f64::min);
         let (right, bottom) = points().fold((leftmost, 0.0), |(right, bottom), (x, y)| (x.max(right), y.max(bottom)));
         let width = ((right - leftmost) * PITCH + MARGINS.0 + MARGINS.1).max(LEAST_PANEL_WIDTH);
-        Self { board, notation, corner: (0.0, 0.0), width, height: bottom * PITCH + MARGINS.0 + MARGINS.1, leftmost }
+        Self { board, naming, corner: (0.0, 0.0), width, height: bottom * PITCH + MARGINS.0 + MARGINS.1, leftmost }
     }
 
     fn cell_point(&self, cell: (i32, i32)) -> Point {
@@ -84,14 +91,15 @@ impl<'a> Frame<'a> {
 
     /// The labels that tie the captions to the holes. Holes that go by number have only each row's first.
     fn axes(&self) -> Vec<Shape> {
-        let board = self.board;
+        let (board, Naming { notation, count_from }) = (self.board, self.naming);
+        let coordinate = |at: i32| (at as u32 + count_from.first_coordinate()).to_string();
         let mut labels = Vec::new();
         for hole in board.holes() {
             let (row, column) = board.cell(hole);
             let name = board.hole_name(hole);
-            let (row_label, column_label) = match self.notation {
-                Notation::Numbers => ((hole.index() + 1).to_string(), None),
-                Notation::Coords => (row.to_string(), Some(column.to_string())),
+            let (row_label, column_label) = match notation {
+                Notation::Numbers => ((hole.index() as u32 + count_from.first_number()).to_string(), None),
+                Notation::Coords => (coordinate(row), Some(coordinate(column))),
                 _ => (name[1..].to_owned(), Some(name[..1].to_owned())),
             };
             if (0..column).all(|before| board.hole_at((row, before)).is_none()) {
@@ -113,8 +121,10 @@ impl<'a> Frame<'a> {
 
     /// The lines under a panel: one or more for each move, then its own caption.
     fn caption(&self, panel: &Panel) -> Vec<String> {
+        let Naming { notation, count_from } = self.naming;
         let written = |each: &Move| {
-            let text = each.jumps.iter().copied().collect::<Solution>().write(self.board, self.notation);
+            let text =
+                each.jumps.iter().copied().collect::<Solution>().write_counting(self.board, notation, count_from);
             format!("{}. {}", each.number, text)
         };
         let characters = ((self.width - PITCH) / CHARACTER_WIDTH) as usize;

@@ -9,9 +9,9 @@ mod shape;
 mod svg;
 mod tikz;
 
-use pegsol_core::{Board, Notation, Position, Solution, replay};
+use pegsol_core::{Board, CountFrom, Notation, Position, Solution, replay};
 
-use self::{panel::Panel, shape::Drawing};
+use self::{layout::Naming, panel::Panel, shape::Drawing};
 use crate::{
     error::Error,
     text::{counted, printable},
@@ -35,7 +35,7 @@ use crate::{
 pub struct Figure<'a> {
     board: &'a Board,
     panels: Vec<Panel>,
-    notation: Notation,
+    naming: Naming,
     /// What the figure shows, for those who cannot see it.
     summary: String,
 }
@@ -44,7 +44,7 @@ impl<'a> Figure<'a> {
     /// One board with these pegs.
     pub fn position(board: &'a Board, pegs: Position) -> Self {
         let summary = counted(pegs.len() as usize, "peg");
-        Self { board, panels: vec![Panel::still(pegs)], notation: Notation::Standard, summary }
+        Self { board, panels: vec![Panel::still(pegs)], naming: Naming::default(), summary }
     }
 
     /// A game from `start`: boards with its moves drawn as paths, and then the position that it leaves.
@@ -56,7 +56,7 @@ impl<'a> Figure<'a> {
         let summary = format!("{} in {}", counted(jumps, "jump"), counted(moves, "move"));
         let mut panels = panel::group_moves(board, start, solution);
         panels.push(Panel::still(left));
-        Ok(Self { board, panels, notation: Notation::Standard, summary: summary.clone() }.caption(&summary))
+        Ok(Self { board, panels, naming: Naming::default(), summary: summary.clone() }.caption(&summary))
     }
 
     /// Adds a board with these pegs after the others.
@@ -66,8 +66,15 @@ impl<'a> Figure<'a> {
     }
 
     /// Writes the moves, and labels the rows and columns, in this notation.
-    pub fn notation(self, notation: Notation) -> Self {
-        Self { notation, ..self }
+    pub fn notation(mut self, notation: Notation) -> Self {
+        self.naming.notation = notation;
+        self
+    }
+
+    /// Where the hole numbers or the coordinates of that notation begin.
+    pub fn count_from(mut self, count_from: CountFrom) -> Self {
+        self.naming.count_from = count_from;
+        self
     }
 
     /// Writes `text` under the last board.
@@ -90,6 +97,6 @@ impl<'a> Figure<'a> {
 
     fn drawing(&self) -> Drawing {
         let title = format!("{}: {}", printable(self.board.name()), self.summary);
-        layout::draw(self.board, &self.panels, self.notation, title)
+        layout::draw(self.board, &self.panels, self.naming, title)
     }
 }

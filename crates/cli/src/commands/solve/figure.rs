@@ -22,5 +22,5 @@ pub fn of(outcome: &Outcome) -> Result<Figure<'_>> {
         Verdict::Impossible(_) => unsolved("Impossible"),
         Verdict::Unknown(_) => unsolved("Unknown"),
     };
-    Ok(figure.notation(outcome.notation))
+    Ok(figure.notation(outcome.notation).count_from(outcome.puzzle.start.count_from))
 }
