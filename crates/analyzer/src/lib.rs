@@ -30,7 +30,7 @@ pub use analysis::{
     Analysis,
     audit::{Audit, audit},
 };
-pub use engines::dfs::signature;
+pub use engines::{census::PositionSet, dfs::signature};
 pub use job::{Estimate, Job, Outcome, SolveFolder, Status, status};
 pub use model::{Count, Fewest, Field, Kind, Limit, Measure, Measures, Reason, Request, Subject, Value, Verdict};
 pub use pegsol_core;

@@ -41,6 +41,7 @@ enum Command {
     Solve(commands::solve::Args),
     Hint(commands::hint::Args),
     Verify(commands::verify::Args),
+    Export(commands::export::Args),
     Show(commands::show::Args),
     Report(commands::report::Args),
     Schema(commands::schema::Args),
@@ -53,7 +54,7 @@ enum Command {
 fn command() -> clap::Command {
     let limits = Limits::augment_args(clap::Command::new("limits"));
     Cli::command().mut_subcommands(|command| match command.get_name() {
-        "analyze" | "solve" | "hint" | "verify" => command,
+        "analyze" | "solve" | "hint" | "verify" | "export" => command,
         _ => command.args(limits.get_arguments().map(|limit| limit.clone().hide(true))),
     })
 }
@@ -66,6 +67,7 @@ fn run(Cli { command, limits }: Cli) -> Result<Exit> {
         Command::Solve(args) => commands::solve::run(args, &limits),
         Command::Hint(args) => commands::hint::run(args, &limits),
         Command::Verify(args) => commands::verify::run(args, &limits),
+        Command::Export(args) => commands::export::run(args, &limits),
         Command::Show(args) => commands::show::run(args),
         Command::Report(args) => commands::report::run(args).map(done),
         Command::Schema(args) => commands::schema::run(args).map(done),

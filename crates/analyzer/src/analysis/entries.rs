@@ -5,7 +5,7 @@ use pegsol_core::{Board, Solution};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::model::{Count, Field, Level, Limit, Measured, ReasonKind, Subject, VerdictKind, view};
+use crate::model::{Count, Ending, Field, Level, Limit, Measured, ReasonKind, Subject, VerdictKind, view};
 
 /// One start.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -26,6 +26,15 @@ pub struct Start {
     /// Reachable positions by number of pegs, most pegs first.
     #[serde(default, skip_serializing_if = "Measured::is_absent")]
     pub levels: Measured<Vec<Level>>,
+    /// Jump sequences that end where no jump is left, won or lost.
+    #[serde(default, skip_serializing_if = "Measured::is_absent")]
+    pub games: Measured<Count>,
+    /// One of those with the fewest jumps, in standard notation.
+    #[serde(default, skip_serializing_if = "Measured::is_absent")]
+    pub shortest_game: Measured<String>,
+    /// How games end, by number of pegs, most pegs first.
+    #[serde(default, skip_serializing_if = "Measured::is_absent")]
+    pub endings: Measured<Vec<Ending>>,
     /// Why a field of this start is null.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub limit: Option<Limit>,
@@ -33,7 +42,14 @@ pub struct Start {
     pub finishes: Vec<Finish>,
 }
 
-view!(Start { Reachable: reachable, MostPegsStuck: most_pegs_stuck, ReachableLevels: levels });
+view!(Start {
+    Reachable: reachable,
+    MostPegsStuck: most_pegs_stuck,
+    ReachableLevels: levels,
+    Games: games,
+    ShortestGame: shortest_game,
+    Endings: endings,
+});
 
 impl Start {
     /// Whether a field is null, leaving the finishes aside.
@@ -84,12 +100,34 @@ pub struct Finish {
     /// Winning positions by number of pegs, most pegs first. Empty if impossible.
     #[serde(default, skip_serializing_if = "Measured::is_absent")]
     pub levels: Measured<Vec<Level>>,
+    /// The most jumps in one move of any solution. Absent if impossible.
+    #[serde(default, skip_serializing_if = "Measured::is_absent")]
+    pub sweep: Measured<u32>,
+    /// The most jumps in the last move of any solution. Absent if impossible.
+    #[serde(default, skip_serializing_if = "Measured::is_absent")]
+    pub finishing_sweep: Measured<u32>,
+    /// A solution with a move of `sweep` jumps, in standard notation.
+    #[serde(default, skip_serializing_if = "Measured::is_absent")]
+    pub sweep_solution: Measured<String>,
+    /// A solution that ends with a move of `finishing_sweep` jumps, in standard notation.
+    #[serde(default, skip_serializing_if = "Measured::is_absent")]
+    pub finishing_sweep_solution: Measured<String>,
     /// Why the verdict is unknown or a field is null.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub limit: Option<Limit>,
 }
 
-view!(Finish { Winning: winning, Solutions: solutions, Shortest: shortest, Odds: odds, WinningLevels: levels });
+view!(Finish {
+    Winning: winning,
+    Solutions: solutions,
+    Shortest: shortest,
+    Odds: odds,
+    WinningLevels: levels,
+    Sweep: sweep,
+    FinishingSweep: finishing_sweep,
+    SweepSolution: sweep_solution,
+    FinishingSweepSolution: finishing_sweep_solution,
+});
 
 impl Finish {
     /// Its solution as jumps of `board`, which must be the [analysis's](crate::analysis::BoardInfo::to_board).

@@ -14,4 +14,4 @@ pub use self::{
     json::AnalysisError,
     summary::{FewestMoves, Summary},
 };
-pub use crate::model::{BoardInfo, Level, Measured, ReasonKind, RequestInfo, Selection, VerdictKind};
+pub use crate::model::{BoardInfo, Ending, Level, Measured, ReasonKind, RequestInfo, Selection, VerdictKind};

@@ -6,7 +6,8 @@
 //! | `pagoda_lp` | a pagoda that refutes a problem |
 //! | `enumerate` | the verdict of a small game |
 //! | `dfs` | any verdict, by exhaustive search |
-//! | `census` | any verdict, and counts |
+//! | `census` | any verdict, counts, and sets of positions |
+//! | `sweeps` | the longest moves in any solution |
 //! | `moves` | bounds on the fewest moves, which meet if there is time |
 
 pub(crate) mod beam;
@@ -19,5 +20,8 @@ pub(crate) mod lines;
 pub(crate) mod moves;
 pub(crate) mod pagoda_lp;
 mod question;
+#[cfg(test)]
+mod random_games;
+pub(crate) mod sweeps;
 
 pub(crate) use self::question::{Finding, Findings, Question};

@@ -64,5 +64,20 @@ pub(crate) enum Finding {
     },
 }
 
+impl Finding {
+    /// The same for a larger question, in which each goal of this one has the place that `numbers` gives.
+    pub fn renumbered(mut self, numbers: &[usize]) -> Self {
+        match &mut self {
+            Self::OfStart(_) | Self::FewestPegs(_) => {}
+            Self::Impossible { goal }
+            | Self::Solvable { goal, .. }
+            | Self::Shortest { goal, .. }
+            | Self::OfPair { goal, .. }
+            | Self::FirstJumps { goal, .. } => *goal = numbers[*goal],
+        }
+        self
+    }
+}
+
 /// Takes each finding as soon as it is known.
 pub(crate) type Findings<'a> = &'a mut dyn FnMut(Finding) -> Result<(), Error>;

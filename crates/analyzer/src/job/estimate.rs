@@ -5,11 +5,19 @@ use std::fmt;
 use bytesize::ByteSize;
 use serde::Serialize;
 
-use super::{folder::Ledger, plan::Plan};
-use crate::{engines::census, runtime::Control, solver::counts_everything};
+use super::{folder::Ledger, plan::Plan, workload::Workload};
+use crate::{
+    engines::census,
+    model::Limit,
+    runtime::{Control, Error},
+};
 
-/// How many times its estimated time a census may take.
-const TIME_MARGIN: f64 = 10.0;
+/// Real time and memory are within this factor of the estimate on the boards in `docs/performance.md`.
+const MARGIN: f64 = 3.0;
+/// A run that is estimated to take longer than this, in seconds, says so first.
+const WORTH_A_WARNING: f64 = 60.0;
+/// Fewer units of work than this take less than that on any machine, so it need not be timed.
+const WORTH_TIMING: f64 = 15e9;
 
 /// Rough needs of the work that a job has left. As text, it is a few lines for people.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -37,37 +45,62 @@ pub struct Estimate {
     pub seconds: f64,
     /// The threads that `seconds` assumes.
     pub threads: usize,
+    /// The least and the most that `seconds` is likely to be.
+    pub seconds_range: [f64; 2],
+    /// The same for `memory_bytes`.
+    pub memory_range_bytes: [u64; 2],
+    /// The free space where scratch files would go, unless that place cannot be used.
+    pub free_disk_bytes: Option<u64>,
+    /// What stopped the estimate before it had looked at every start. Its figures are then no guide.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub limit: Option<Limit>,
 }
 
 impl Estimate {
-    pub(super) fn new(plan: &Plan, ledger: &Ledger, control: &Control) -> Self {
-        let facts = &ledger.facts;
-        let open = || plan.tasks.iter().filter(|task| !task.is_done(facts));
-        let certain: Vec<_> =
-            open().filter(|task| counts_everything(control.engine()) || task.lacks_measures(facts)).collect();
-        let censuses = certain.len();
-        let tasks = if censuses > 0 { certain } else { open().collect() };
-        let needs: Vec<_> = tasks.iter().map(|task| census::estimate(&task.question(facts).0)).collect();
-        let most = |of: fn(&census::Needs) -> f64| needs.iter().map(of).fold(0.0, f64::max);
-        let (tables, least) = (most(|needs| needs.tables), most(|needs| needs.least_memory) as u64);
-        let (limit, threads) = (control.memory(), rayon::current_num_threads());
+    /// Converts `workload` to this machine, which it times.
+    pub(super) fn new(workload: &Workload, ledger: &Ledger, control: &Control) -> Result<Self, Error> {
+        let (total, limit, threads) = (workload.total(), control.memory(), rayon::current_num_threads());
+        let cores = std::thread::available_parallelism().map_or(threads, |cores| threads.min(cores.get()));
+        let work_per_second = census::speed()? * cores as f64;
+        let (seconds, memory) = (total.work / work_per_second, total.least_memory + total.tables);
         // A census that may outlast a checkpoint interval writes out its tables even if they fit.
-        let interval = control.save_every().as_secs_f64() * threads as f64;
-        let saved = needs.iter().filter(|needs| ledger.folder.is_some() && needs.seconds * TIME_MARGIN > interval);
-        let saved = saved.map(|needs| needs.tables).fold(0.0, f64::max) as u64;
-        Self {
+        let is_saved = |needs: &&census::Needs| {
+            ledger.folder.is_some() && needs.work / work_per_second * MARGIN > control.save_every().as_secs_f64()
+        };
+        let saved = workload.needs.iter().filter(is_saved).map(|needs| needs.tables).fold(0.0, f64::max);
+        let worst_case = workload.censuses == 0 && !workload.needs.is_empty();
+        let lowest = if worst_case || total.is_upper_bound { 0.0 } else { 1.0 / MARGIN };
+        Ok(Self {
             format: "pegsol-estimate",
             version: 1,
-            verdicts: plan.undecided(facts).len(),
-            censuses,
-            worst_case: censuses == 0 && !tasks.is_empty(),
-            memory_bytes: (tables as u64).max(least).min(limit),
-            least_memory_bytes: least,
+            verdicts: workload.verdicts,
+            censuses: workload.censuses,
+            worst_case,
+            memory_bytes: (memory as u64).min(limit),
+            least_memory_bytes: total.least_memory as u64,
             memory_limit_bytes: limit,
-            disk_bytes: saved.max((tables - limit as f64) as u64),
-            seconds: needs.iter().fold(0.0, |sum, needs| sum + needs.seconds) / threads as f64,
+            disk_bytes: saved.max(memory - limit as f64).min(total.tables) as u64,
+            seconds,
             threads,
+            seconds_range: [lowest, MARGIN].map(|factor| seconds * factor),
+            memory_range_bytes: [lowest, MARGIN].map(|factor| ((memory * factor) as u64).min(limit)),
+            free_disk_bytes: census::free_disk(ledger.folder.as_ref().map(|folder| folder.path())).ok(),
+            limit: workload.limit,
+        })
+    }
+
+    /// The figures in one sentence, if the plan's measures will take long.
+    pub(super) fn warning(plan: &Plan, ledger: &Ledger, control: &Control) -> Result<Option<String>, Error> {
+        let workload = Workload::new(plan, ledger, control);
+        if workload.censuses == 0 || workload.limit.is_some() || workload.total().work < WORTH_TIMING {
+            return Ok(None);
         }
+        let estimate = Self::new(&workload, ledger, control)?;
+        let (memory, disk, time) = (size(estimate.memory_bytes), size(estimate.disk_bytes), estimate.time());
+        let shortage = estimate.free_disk_if_short().map(|free| format!("; only {} of disk is free", size(free)));
+        let sentence =
+            format!("estimated needs: {memory} of memory, {disk} of disk and {time}{}", shortage.unwrap_or_default());
+        Ok((estimate.seconds > WORTH_A_WARNING).then_some(sentence))
     }
 
     /// Whether the memory bound is enough for every census, with the disk taking the rest.
@@ -75,21 +108,31 @@ impl Estimate {
         self.least_memory_bytes <= self.memory_limit_bytes
     }
 
-    /// The figures in one sentence.
-    pub(super) fn sentence(&self) -> String {
-        let (memory, disk) = (size(self.memory_bytes), size(self.disk_bytes));
-        format!("estimated needs: {memory} of memory, {disk} of disk and {}", self.time())
+    fn free_disk_if_short(&self) -> Option<u64> {
+        Some(self.free_disk_bytes.unwrap_or(0)).filter(|&free| free < self.disk_bytes)
     }
 
     fn time(&self) -> String {
-        const UNITS: [(f64, &str); 5] =
-            [(31_557_600.0, "years"), (86_400.0, "days"), (3600.0, "hours"), (60.0, "minutes"), (1.0, "seconds")];
-        let time = match UNITS.into_iter().find(|&(unit, _)| self.seconds >= 2.0 * unit) {
-            Some((unit, name)) if self.seconds / unit >= 1e6 => format!("over a million {name}"),
-            Some((unit, name)) => format!("about {:.0} {name}", self.seconds / unit),
-            None => "a second or so".to_owned(),
-        };
-        format!("{time} on {} thread{}", self.threads, if self.threads == 1 { "" } else { "s" })
+        let threads = format!("on {} thread{}", self.threads, if self.threads == 1 { "" } else { "s" });
+        let [least, most] = self.seconds_range;
+        match self.seconds {
+            _ if most < 2.0 => format!("a second or so {threads}"),
+            seconds if seconds > AGES => format!("over a million years {threads}"),
+            seconds if least == 0.0 => format!("up to about {} {threads}", duration(seconds)),
+            seconds => format!("about {} {threads} ({} to {})", duration(seconds), duration(least), duration(most)),
+        }
+    }
+}
+
+const YEAR: f64 = 31_557_600.0;
+const AGES: f64 = 1e6 * YEAR;
+
+fn duration(seconds: f64) -> String {
+    const UNITS: [(f64, &str); 5] =
+        [(YEAR, "years"), (86_400.0, "days"), (3600.0, "hours"), (60.0, "minutes"), (1.0, "seconds")];
+    match UNITS.into_iter().find(|&(unit, _)| seconds >= 2.0 * unit) {
+        Some((unit, name)) => format!("{:.0} {name}", seconds / unit),
+        None => format!("{seconds:.1} seconds"),
     }
 }
 
@@ -100,19 +143,31 @@ fn size(bytes: u64) -> String {
 impl fmt::Display for Estimate {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(f, "Verdicts left:     {}", self.verdicts)?;
-        writeln!(f, "Censuses left:     {}", self.censuses)?;
-        writeln!(f, "Estimated memory:  {} (the limit is {})", size(self.memory_bytes), size(self.memory_limit_bytes))?;
-        writeln!(f, "Estimated disk:    {}, before compression", size(self.disk_bytes))?;
+        write!(f, "Censuses left:     {}", self.censuses)?;
+        if self.limit.is_some() {
+            return write!(f, "\nThe estimate was stopped before it had looked at every start.");
+        }
+        let ([least, most], limit) = (self.memory_range_bytes.map(size), size(self.memory_limit_bytes));
+        writeln!(f, "\nEstimated memory:  {} ({least} to {most}; the limit is {limit})", size(self.memory_bytes))?;
+        let free = self
+            .free_disk_bytes
+            .map_or("its folder cannot be used".to_owned(), |free| format!("{} is free", size(free)));
+        writeln!(f, "Estimated disk:    {}, before compression ({free})", size(self.disk_bytes))?;
         write!(f, "Estimated time:    {}", self.time())?;
         if self.worst_case {
-            write!(f, "\nThat is if every verdict needs a census. Most need far less.")?;
+            write!(f, "\nThat is if every verdict needs a census. Most need far less.")
+        } else if self.disk_bytes as f64 > census::BEYOND_ANY_MACHINE {
+            write!(f, "\nNo machine has that much; ask for less.")
         } else if !self.fits() {
             write!(
                 f,
                 "\nThe largest census needs about {} of memory; raise the memory limit.",
                 size(self.least_memory_bytes)
-            )?;
+            )
+        } else if self.free_disk_if_short().is_some() {
+            write!(f, "\nThat is more disk than is free; use a larger disk, or ask for less.")
+        } else {
+            Ok(())
         }
-        Ok(())
     }
 }

@@ -7,7 +7,9 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use super::proof::Proof;
-use crate::model::{Count, Fewest, Field, Level, Measurements, Measures, Pair, Reason, Subject, Value, start_name};
+use crate::model::{
+    Count, Ending, Fewest, Field, Level, Measurements, Measures, Pair, Reason, Subject, Value, start_name,
+};
 use crate::solver::MoveBounds;
 
 /// News about a canonical start, given by its vacant holes, or about a canonical pair.
@@ -209,7 +211,11 @@ impl Facts {
         // The one start of a one-hole board has no pegs, which no engine accepts.
         let one = Count::from(1);
         let level = Level { pegs: 0, positions: one.clone(), distinct: one.clone() };
+        let ending = Ending { pegs: 0, sequences: one.clone(), stuck: one.clone(), games: one.clone() };
         let values = [
+            (Field::Games, one.clone().into()),
+            (Field::ShortestGame, String::new().into()),
+            (Field::Endings, vec![ending].into()),
             (Field::Reachable, one.into()),
             (Field::MostPegsStuck, 0.into()),
             (Field::ReachableLevels, vec![level].into()),

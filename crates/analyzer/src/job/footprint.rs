@@ -43,7 +43,11 @@ fn result_bytes(scope: &Scope) -> u64 {
     let of_start = |vacant| {
         let (finishes, measures) = (scope.finishes(vacant), scope.measures(vacant, None));
         let jumps = u64::from(board.complement(vacant).len());
-        let per_jump = |field: Field| if field.kind() == Kind::Levels { PER_ROW } else { 0 };
+        let per_jump = |field: Field| match field.kind() {
+            Kind::Game => PER_JUMP,
+            kind if kind.is_table() => PER_ROW,
+            _ => 0,
+        };
         let of = |subject| jumps * measures.fields(subject).map(per_jump).sum::<u64>();
         let in_class =
             finishes.holes().filter(|&finish| Pair { vacant, finish }.passes_class_test(board)).count() as u64;

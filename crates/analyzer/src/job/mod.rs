@@ -14,6 +14,7 @@ mod proof;
 mod runner;
 mod status;
 mod to_analysis;
+mod workload;
 
 use std::{path::Path, time::Instant};
 
@@ -31,15 +32,13 @@ use self::{
     plan::{Plan, Shard, Task},
     runner::Runner,
     to_analysis::{UnknownReasons, to_analysis},
+    workload::Workload,
 };
 use crate::{
     analysis::{Analysis, Run},
     model::{Limit, Request, Scope},
     runtime::{Control, Error, Event, limited},
 };
-
-/// A run that is estimated to take longer than this, in seconds, says so first.
-const WORTH_A_WARNING: f64 = 60.0;
 
 /// A request, and where and how to run it.
 ///
@@ -97,7 +96,7 @@ impl Job {
             publish::previous(folder, &self.request.board)?;
         }
         reserve_for_results(&ledger.scope, self.folder.is_some(), control)?;
-        Ok(Estimate::new(&self.plan(&ledger), &ledger, control))
+        Estimate::new(&Workload::new(&self.plan(&ledger), &ledger, control), &ledger, control)
     }
 
     /// Does the work. A limit is not an error: it leaves unknowns in the outcome.
@@ -111,11 +110,10 @@ impl Job {
         let control = &reserve_for_results(&ledger.scope, self.folder.is_some(), control)?;
         let presence = ledger.open(control)?;
         let plan = self.plan(&ledger);
-        if plan.tasks.iter().any(Task::has_measures) {
-            let estimate = Estimate::new(&plan, &ledger, control);
-            if !estimate.worst_case && estimate.seconds > WORTH_A_WARNING {
-                control.report(Event::Notice(&estimate.sentence()));
-            }
+        if plan.tasks.iter().any(Task::has_measures)
+            && let Some(warning) = Estimate::warning(&plan, &ledger, control)?
+        {
+            control.report(Event::Notice(&warning));
         }
 
         let mut runner = Runner::new(ledger, &plan, control);

@@ -10,8 +10,10 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::facts::Facts;
 use crate::{
-    engines::{Question, census},
+    engines::Question,
     model::{Field, Measure, Measures, Pair, Request, Scope, Subject, canonical_start},
+    runtime::Control,
+    solver,
 };
 
 /// The work on one canonical start.
@@ -135,12 +137,12 @@ impl Plan {
             }
             return self;
         }
-        let nothing = Facts::new(board);
+        let (nothing, unlimited) = (Facts::new(board), Control::default());
         // The logarithm is rounded so that the last bits of a float cannot part two machines.
         let cost = |task: &Task| {
-            let seconds =
-                if task.is_done(&nothing) { 0.0 } else { census::estimate(&task.question(&nothing).0).seconds };
-            1.1f64.powi(seconds.max(1e-6).log(1.1).round() as i32)
+            let needs = (!task.is_done(&nothing)).then(|| solver::estimate(&task.question(&nothing).0, &unlimited));
+            let work = needs.and_then(Result::ok).map_or(1.0, |needs| needs.work.max(1.0));
+            1.1f64.powi(work.log(1.1).round() as i32)
         };
         let mut costs: Vec<(f64, Position)> = self.tasks.iter().map(|task| (cost(task), task.vacant)).collect();
         costs.sort_by(|a, b| b.0.total_cmp(&a.0));

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use super::{facts::Facts, proof::Proof};
 use crate::{
     analysis::{Analysis, Finish, Run, Start},
-    model::{Limit, Measured, Pair, Reason, Scope, Subject, VerdictKind, canonical_start, start_name},
+    model::{Limit, Measured, Pair, Reason, Scope, Subject, VerdictKind, canonical_start, check_games, start_name},
     runtime::Error,
 };
 
@@ -47,9 +47,14 @@ impl Lister<'_> {
             finishes: finishes.collect::<Result<_, _>>()?,
             ..Start::default()
         };
+        let symmetry = board.symmetries().iter().find(|symmetry| symmetry.position(canonical) == vacant);
+        let symmetry = symmetry.expect("a start is an image of its canonical one");
         for field in self.scope.measures(vacant, None).fields(Subject::Start) {
-            start.set(field, Measured::new(true, self.facts.start(canonical).values.get(&field).cloned()));
+            let value = self.facts.start(canonical).values.get(&field);
+            start.set(field, Measured::new(true, value.map(|value| value.clone().mapped(board, symmetry))));
         }
+        check_games(board, (board.complement(vacant), None), |field| start.get(field).known().cloned())
+            .map_err(|fault| Error::Internal(format!("start {}: {fault}", start_name(board, vacant))))?;
         start.limit = start.has_gap().then(|| self.limit(&[canonical]));
         Ok(start)
     }
@@ -81,7 +86,11 @@ impl Lister<'_> {
         for field in self.scope.measures(pair.vacant, Some(pair.finish)).fields(Subject::Pair) {
             finish.set(
                 field,
-                if reason.is_some() { Measured::of_impossible(field) } else { Measured::new(true, known.value(field)) },
+                if reason.is_some() {
+                    Measured::of_impossible(field)
+                } else {
+                    Measured::new(true, known.value(field).map(|value| value.mapped(board, &symmetry.inverse())))
+                },
             );
         }
         if finish.shortest.is_unknown() {
@@ -89,6 +98,8 @@ impl Lister<'_> {
                 Some(known.moves_at_least().max(u32::from(!pair.goal().is_met(pair.start(board)))));
             finish.shortest_at_most = solution.map(|solution| solution.moves().count() as u32);
         }
+        check_games(board, (pair.start(board), Some(pair.goal())), |field| finish.get(field).known().cloned())
+            .map_err(|fault| Error::Internal(format!("{}: {fault}", pair.name(board))))?;
         finish.limit =
             finish.has_gap().then(|| self.limit(&[canonical.vacant, canonical_start(board, pair.finish.into())]));
         Ok(finish)

@@ -90,6 +90,27 @@ measures! {
         /// Winning positions by number of pegs, most pegs first.
         WinningLevels: row(Pair, Levels, "levels", "winning levels").titled("Winning").reversible(),
     }
+    /// Every game from the start, won or lost, and how it ends.
+    Games = "games" {
+        /// Jump sequences that end where no jump is left, won or lost.
+        Games: row(Start, Count, "games", "games"),
+        /// A game with the fewest jumps until no jump is left.
+        ShortestGame: row(Start, Game, "shortest_game", "shortest game"),
+        /// For each number of pegs: the jump sequences that reach it, its positions with no jump, and the games that end there.
+        Endings: row(Start, Endings, "endings", "endings"),
+    }
+    /// The most jumps that one move of a solution can have.
+    Sweeps = "sweeps" {
+        /// The most jumps in one move of any solution.
+        Sweep: row(Pair, Number, "sweep", "sweep").titled("Longest sweep"),
+        /// The most jumps in the last move of any solution.
+        FinishingSweep: row(Pair, Number, "finishing_sweep", "finishing sweep"),
+        /// A solution with the longest sweep.
+        SweepSolution: row(Pair, Game, "sweep_solution", "sweep solution").titled("With the longest sweep"),
+        /// A solution with the longest finishing sweep.
+        FinishingSweepSolution: row(Pair, Game, "finishing_sweep_solution", "finishing sweep solution")
+            .titled("With the longest finishing sweep"),
+    }
 }
 
 /// What a field describes.
@@ -113,6 +134,17 @@ pub enum Kind {
     Chance,
     /// Counts by number of pegs.
     Levels,
+    /// Jumps from the start, in standard notation.
+    Game,
+    /// How games end, by number of pegs.
+    Endings,
+}
+
+impl Kind {
+    /// Whether a value has a row for each number of pegs.
+    pub fn is_table(self) -> bool {
+        matches!(self, Levels | Endings)
+    }
 }
 
 struct Row {

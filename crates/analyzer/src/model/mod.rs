@@ -2,7 +2,9 @@
 
 mod board_info;
 mod count;
+mod ending;
 mod extensions;
+mod games;
 mod level;
 mod limit;
 mod measure_set;
@@ -18,6 +20,7 @@ mod verdict;
 pub use self::{
     board_info::BoardInfo,
     count::Count,
+    ending::Ending,
     level::Level,
     limit::Limit,
     measure_set::Measures,
@@ -30,6 +33,7 @@ pub use self::{
 };
 pub(crate) use self::{
     extensions::Extensions,
+    games::check_games,
     measured::view,
     pair::{Pair, canonical_start, start_name},
     scope::Scope,

@@ -2,11 +2,12 @@
 
 use std::{collections::BTreeMap, fmt};
 
-use pegsol_core::Board;
+use pegsol_core::{Board, Notation, Solution, Symmetry};
 use serde::{Deserialize, Serialize};
 
 use super::{
     count::Count,
+    ending::Ending,
     level::Level,
     measures::{Field, Kind},
 };
@@ -59,6 +60,10 @@ values! {
     Chance(f64),
     /// Counts by number of pegs, most pegs first.
     Levels(Vec<Level>),
+    /// Jumps from the start, in standard notation.
+    Game(String),
+    /// How games end, by number of pegs, most pegs first.
+    Endings(Vec<Ending>),
 }
 
 impl Value {
@@ -68,7 +73,7 @@ impl Value {
             Kind::Count => Some(Count::default().into()),
             Kind::Chance => Some(0.0.into()),
             Kind::Levels => Some(Self::Levels(Vec::new())),
-            Kind::Number => None,
+            Kind::Number | Kind::Game | Kind::Endings => None,
         }
     }
 
@@ -76,6 +81,8 @@ impl Value {
     pub(crate) fn agrees_with(&self, other: &Self) -> bool {
         match (self, other) {
             (Self::Chance(a), Self::Chance(b)) => (a - b).abs() <= ROUNDING * a.abs(),
+            // Many games show the same thing. Each is checked by replaying it.
+            (Self::Game(_), Self::Game(_)) => true,
             _ => self == other,
         }
     }
@@ -87,7 +94,19 @@ impl Value {
             Self::Number(number) => *number as usize <= board.hole_count(),
             Self::Chance(chance) => (0.0..=1.0 + ROUNDING).contains(chance),
             Self::Levels(levels) => levels.iter().all(|level| level.pegs as usize <= board.hole_count()),
+            Self::Game(_) => self.game(board).is_some(),
+            Self::Endings(endings) => endings.iter().all(|ending| ending.pegs as usize <= board.hole_count()),
         }
+    }
+
+    /// Its jumps, if it is a game on `board`.
+    pub fn game(&self, board: &Board) -> Option<Solution> {
+        if let Self::Game(text) = self { Solution::from_standard(board, text) } else { None }
+    }
+
+    /// The value for the image of its start or pair under `symmetry`.
+    pub(crate) fn mapped(self, board: &Board, symmetry: &Symmetry) -> Self {
+        self.game(board).map_or(self, |game| Self::Game(game.mapped(symmetry).write(board, Notation::Standard)))
     }
 
     /// The value of a reversible field for the game played backwards on the complement.
@@ -106,6 +125,11 @@ impl fmt::Display for Value {
             Self::Count(count) => f.write_str(&count.grouped()),
             Self::Number(number) => number.fmt(f),
             Self::Chance(chance) => chance.fmt(f),
+            Self::Game(game) => game.fmt(f),
+            Self::Endings(endings) => {
+                let ending = |row: &Ending| format!("{}: {} ({}, {})", row.pegs, row.sequences, row.stuck, row.games);
+                write!(f, "[{}]", endings.iter().map(ending).collect::<Vec<_>>().join(", "))
+            }
             Self::Levels(levels) => {
                 let level = |level: &Level| format!("{}: {} ({})", level.pegs, level.positions, level.distinct);
                 write!(f, "[{}]", levels.iter().map(level).collect::<Vec<_>>().join(", "))

@@ -4,7 +4,7 @@ use pegsol_core::{Notation, Solution};
 use serde::{Serialize, Serializer, ser::SerializeMap};
 
 use super::solved::Solved;
-use crate::model::{Field, Kind};
+use crate::model::{Field, Kind, Value};
 
 impl Solved {
     /// Serializes like the result itself, but with each game as `write` gives it.
@@ -50,7 +50,7 @@ impl Serialize for Written<'_> {
             map.serialize_entry("moves", &solution.moves().count())?;
             map.serialize_entry("left", &board.hole_names(left))?;
         }
-        self.fields(&mut map, |kind| kind != Kind::Levels)?;
+        self.fields(&mut map, |kind| !kind.is_table())?;
         for (key, bound) in
             [("shortest_at_least", solved.shortest_at_least), ("shortest_at_most", solved.shortest_at_most)]
         {
@@ -60,7 +60,7 @@ impl Serialize for Written<'_> {
             map.serialize_entry("first_jumps", &first_jumps)?;
             map.serialize_entry("winning_first_jumps", &solved.winning_first_jumps)?;
         }
-        self.fields(&mut map, |kind| kind == Kind::Levels)?;
+        self.fields(&mut map, Kind::is_table)?;
         if let Some(limit) = solved.limit {
             map.serialize_entry("complete", &false)?;
             map.serialize_entry("limit", &limit)?;
@@ -70,9 +70,15 @@ impl Serialize for Written<'_> {
 }
 
 impl Written<'_> {
+    fn rewritten(&self, value: Value) -> Value {
+        value.game(&self.solved.board).map_or(value, |game| Value::Game((self.write)(&game)))
+    }
+
     fn fields<M: SerializeMap>(&self, map: &mut M, of_kind: fn(Kind) -> bool) -> Result<(), M::Error> {
-        let values =
-            Field::ALL.iter().filter(|field| of_kind(field.kind())).map(|&field| (field, self.solved.get(field)));
+        let values = Field::ALL
+            .iter()
+            .filter(|field| of_kind(field.kind()))
+            .map(|&field| (field, self.solved.get(field).map(|value| self.rewritten(value))));
         values
             .filter(|(_, value)| !value.is_absent())
             .try_for_each(|(field, value)| map.serialize_entry(Solved::key(field), &value))

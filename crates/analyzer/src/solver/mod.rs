@@ -8,11 +8,13 @@ mod hint;
 mod json;
 mod measure;
 mod move_bounds;
+mod positions;
 mod problem;
 mod route;
 mod solve;
 mod solved;
 mod strategy;
+mod sweeps;
 #[cfg(test)]
 mod tests;
 
@@ -30,6 +32,7 @@ pub use self::{
     solved::Solved,
 };
 pub(crate) use self::{
+    measure::estimate,
     move_bounds::MoveBounds,
     route::{Effort, Route, report_out_of_memory, with_half_the_time},
     solve::Keeper,

@@ -33,7 +33,7 @@ impl Problem {
         Self { max_moves, ..self }
     }
 
-    /// Asks for these measures, and for how many first jumps win.
+    /// Asks for these measures and, with any that [`Measures::all`] has, for how many first jumps win.
     pub fn measures(self, measures: Measures) -> Self {
         Self { measures, ..self }
     }
@@ -48,7 +48,8 @@ impl Problem {
         if self.shortest { self.measures.with(Measure::Shortest) } else { self.measures }
     }
 
+    /// The first jumps take a census of the winning positions, which the later measures may do without.
     pub(crate) fn wants_first_jumps(&self) -> bool {
-        !self.measures.is_empty()
+        self.measures.iter().any(Measure::is_basic)
     }
 }

@@ -6,15 +6,19 @@
 
 use super::strategy::counts_everything;
 use crate::{
-    engines::{Question, census, moves::MINUTE},
+    engines::{
+        Question,
+        census::{self, Purpose},
+        moves::MINUTE,
+    },
     model::Measure,
     runtime::{Control, Event},
 };
 
 /// The search's effort that takes one thread a second.
 const SECOND: f64 = MINUTE as f64 / 120.0;
-/// The search's effort that takes as long as one second of a census's estimate.
-const EFFORT_PER_ESTIMATED_SECOND: f64 = 2.5 * SECOND;
+/// The search's effort that takes as long as one unit of a census's work.
+const EFFORT_PER_WORK: f64 = SECOND / 1e9;
 
 /// A start with so few pegs has a small census on any board, though the estimate may not show it.
 const HANDFUL_OF_PEGS: u32 = 12;
@@ -45,8 +49,8 @@ impl Route {
         if counts_everything(control.engine()) || question.start.len() <= HANDFUL_OF_PEGS {
             return Self::CENSUS_AT_ONCE;
         }
-        let needs = census::estimate(question);
-        let cost = (needs.seconds * EFFORT_PER_ESTIMATED_SECOND) as u64;
+        let Ok(needs) = census::estimate(Purpose::Counts, question, control) else { return Self::Search };
+        let cost = (needs.work * EFFORT_PER_WORK) as u64;
         let threads = rayon::current_num_threads() as f64;
         let reach = control.time_left().map_or(IN_REACH, |left| (left.as_secs_f64() * threads * SECOND) as u64);
         let folds_anyway =

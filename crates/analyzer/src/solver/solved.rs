@@ -5,7 +5,7 @@ use pegsol_core::{Board, Goal, Solution};
 use super::{move_bounds::MoveBounds, problem::Problem};
 use crate::{
     engines::{Finding, Question, moves::Bounds},
-    model::{Count, Fewest, Field, Level, Limit, Measured, Measures, Reason, Subject, Verdict, view},
+    model::{Count, Ending, Fewest, Field, Level, Limit, Measured, Measures, Reason, Subject, Verdict, view},
     runtime::Error,
 };
 
@@ -37,9 +37,23 @@ pub struct Solved {
     pub solutions: Measured<Count>,
     /// The chance of reaching the goal when every jump is picked uniformly from the legal ones.
     pub odds: Measured<f64>,
-    /// With any measure: how many jumps the start has.
+    /// Jump sequences that end where no jump is left, won or lost.
+    pub games: Measured<Count>,
+    /// One of those with the fewest jumps, in standard notation.
+    pub shortest_game: Measured<String>,
+    /// How games end, by number of pegs, most pegs first.
+    pub endings: Measured<Vec<Ending>>,
+    /// The most jumps in one move of any solution. Absent if impossible.
+    pub sweep: Measured<u32>,
+    /// The most jumps in the last move of any solution. Absent if impossible.
+    pub finishing_sweep: Measured<u32>,
+    /// A solution with a move of `sweep` jumps, in standard notation.
+    pub sweep_solution: Measured<String>,
+    /// A solution that ends with a move of `finishing_sweep` jumps, in standard notation.
+    pub finishing_sweep_solution: Measured<String>,
+    /// With any measure of `all`: how many jumps the start has.
     pub first_jumps: Option<u32>,
-    /// With any measure: how many of them keep the goal in reach.
+    /// With any measure of `all`: how many of them keep the goal in reach.
     pub winning_first_jumps: Measured<u32>,
     /// Why the verdict or a measure is unknown.
     pub limit: Option<Limit>,
@@ -61,6 +75,13 @@ view!(Solved {
     Odds: odds,
     ReachableLevels: reachable_levels,
     WinningLevels: levels,
+    Games: games,
+    ShortestGame: shortest_game,
+    Endings: endings,
+    Sweep: sweep,
+    FinishingSweep: finishing_sweep,
+    SweepSolution: sweep_solution,
+    FinishingSweepSolution: finishing_sweep_solution,
 });
 
 impl Solved {
@@ -87,6 +108,13 @@ impl Solved {
             levels: Measured::Absent,
             solutions: Measured::Absent,
             odds: Measured::Absent,
+            games: Measured::Absent,
+            shortest_game: Measured::Absent,
+            endings: Measured::Absent,
+            sweep: Measured::Absent,
+            finishing_sweep: Measured::Absent,
+            sweep_solution: Measured::Absent,
+            finishing_sweep_solution: Measured::Absent,
             first_jumps,
             winning_first_jumps: Measured::new(first_jumps.is_some(), first_jumps.filter(|_| cannot_lose)),
             limit: Some(Limit::Time),

@@ -6,7 +6,7 @@
 use pegsol_core::{Board, Position};
 
 use self::Step::*;
-use crate::runtime::Engine;
+use crate::{engines::sweeps::Thoroughness, runtime::Engine};
 
 /// On boards of up to this many holes the census decides anything within seconds.
 const SMALL_BOARD: usize = 37;
@@ -102,4 +102,30 @@ impl Strategy {
 /// Whether every verdict comes from a census, so that a job can ask one census for all the finishes of a start.
 pub(crate) fn counts_everything(engine: Engine) -> bool {
     engine == Engine::Census
+}
+
+/// Positions for a first look at a game around a sweep. Scattered pegs are mostly stuck well within this.
+pub(super) const GLANCE: usize = 4000;
+
+/// Whether to seek sweeps without a census first. Where that is cheap, it is the quicker way.
+pub(super) fn searches_for_sweeps(engine: Engine, board: &Board, start: Position) -> bool {
+    !counts_everything(engine) && board.hole_count() > CHEAP_CENSUS && start.len() > FEW_PEGS
+}
+
+/// The units of work for one goal's search, if a census for all the `goals` would take `census_work`.
+pub(super) fn sweep_search_budget(census_work: f64, goals: usize) -> f64 {
+    /// A search that fails adds at most this share to the census.
+    const SHARE: f64 = 0.25;
+    /// About a minute. The search cannot be saved, and each jump less multiplies its cost, so more seldom helps.
+    const MOST: f64 = 60e9;
+    (census_work * SHARE / goals as f64).min(MOST)
+}
+
+/// The typical units of work of one try in that search.
+pub(super) fn sweep_search_cost(thoroughness: Thoroughness) -> f64 {
+    match thoroughness {
+        Thoroughness::Glance => 20e3,
+        Thoroughness::Cheap => 3e6,
+        Thoroughness::Thorough => 3e9,
+    }
 }

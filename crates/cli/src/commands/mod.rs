@@ -3,6 +3,7 @@
 pub mod analyze;
 pub mod boards;
 pub mod completions;
+pub mod export;
 pub mod hint;
 pub mod report;
 pub mod schema;

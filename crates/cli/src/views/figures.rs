@@ -3,10 +3,13 @@
 use console::style;
 use pegsol_analyzer::{
     Field, Kind, Value,
-    analysis::{Level, Measured},
+    analysis::{Ending, Level, Measured},
 };
 
-use crate::terminal::{table::Columns, text};
+use crate::terminal::{
+    table::{Columns, paragraph},
+    text,
+};
 
 /// Whether a field is one number, which fits in a cell of a table.
 pub fn is_figure(field: &Field) -> bool {
@@ -35,6 +38,8 @@ pub fn figure_or_bounds(field: Field, value: Measured<Value>, bounds: (Option<u3
 pub fn section(title: &str, value: Measured<Value>) -> Option<String> {
     let body = match value.known()? {
         Value::Levels(levels) if !levels.is_empty() => levels_table(levels),
+        Value::Endings(endings) => endings_table(endings),
+        Value::Game(game) if !game.is_empty() => paragraph(game),
         _ => return None,
     };
     Some(format!("{}\n{body}", style(title).bold()))
@@ -44,4 +49,11 @@ fn levels_table(levels: &[Level]) -> String {
     let row = |level: &Level| vec![level.pegs.to_string(), level.positions.grouped(), level.distinct.grouped()];
     let columns = Columns::default().right("pegs", 0).right("positions", 0).right("distinct", 0);
     columns.table(&levels.iter().map(row).collect::<Vec<_>>())
+}
+
+fn endings_table(endings: &[Ending]) -> String {
+    let row =
+        |row: &Ending| vec![row.pegs.to_string(), row.sequences.grouped(), row.stuck.grouped(), row.games.grouped()];
+    let columns = Columns::default().right("pegs", 0).right("sequences", 0).right("stuck", 0).right("games", 0);
+    columns.table(&endings.iter().map(row).collect::<Vec<_>>())
 }

@@ -2,8 +2,11 @@
 
 mod analyze;
 mod bad_input;
+mod estimate;
 mod examples;
+mod export;
 mod figures;
+mod games;
 mod jobs;
 mod packs;
 mod process;

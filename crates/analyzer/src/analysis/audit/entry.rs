@@ -1,12 +1,14 @@
 //! The checks of one start or one finish.
 
 use indexmap::IndexMap;
-use pegsol_core::{Pagoda, Solution, replay};
+use pegsol_core::{Goal, Pagoda, Position, Solution, replay};
 
 use super::{Auditor, Listed};
 use crate::{
     analysis::entries::{Finish, Start},
-    model::{Count, Field, Kind, Level, Limit, Measured, Pair, ReasonKind, Subject, Value, VerdictKind},
+    model::{
+        Count, Ending, Field, Kind, Level, Limit, Measured, Pair, ReasonKind, Subject, Value, VerdictKind, check_games,
+    },
 };
 
 impl Auditor<'_> {
@@ -46,6 +48,10 @@ impl Auditor<'_> {
         if let Some(levels) = start.levels.known() {
             self.levels(subject, levels, (fewest, pegs), "reachable", &start.reachable);
         }
+        self.games(subject, (self.board.complement(listed.vacant), None), |field| start.get(field));
+        if let Some(Err(fault)) = start.endings.known().map(|endings| check_endings(start, pegs, endings)) {
+            self.fault(subject, fault);
+        }
         if start.finishes.iter().filter_map(|finish| finish.odds.known()).sum::<f64>() > 1.0 + 1e-6 {
             self.fault(subject, "the odds of its finishes add up to more than 1");
         }
@@ -83,6 +89,10 @@ impl Auditor<'_> {
             }
             _ => self.audit.figures += 1,
         }
+        self.games(subject, (pair.start(self.board), Some(pair.goal())), |field| finish.get(field));
+        if finish.finishing_sweep.known().zip(finish.sweep.known()).is_some_and(|(last, longest)| last > longest) {
+            self.fault(subject, "its finishing_sweep is longer than its sweep");
+        }
         if let Some(odds) = finish.odds.known().filter(|odds| !(0.0..=1.0 + 1e-9).contains(*odds)) {
             self.fault(subject, format!("odds of {odds} are not between 0 and 1"));
         }
@@ -91,6 +101,13 @@ impl Auditor<'_> {
         }
         if let Some(levels) = finish.levels.known().filter(|_| !impossible) {
             self.levels(subject, levels, (1, pair.start(self.board).len()), "winning", &finish.winning);
+        }
+    }
+
+    fn games(&mut self, subject: &str, problem: (Position, Option<Goal>), get: impl Fn(Field) -> Measured<Value>) {
+        match check_games(self.board, problem, |field| get(field).known().cloned()) {
+            Ok(replayed) => self.audit.solutions += replayed,
+            Err(fault) => self.fault(subject, fault),
         }
     }
 
@@ -193,6 +210,31 @@ impl Auditor<'_> {
         if let Some(level) = levels.iter().find(is_odd) {
             self.fault(subject, format!("at {} pegs, distinct does not fit positions", level.pegs));
         }
+    }
+}
+
+/// Checks the endings of a start of so many `pegs` against themselves and its other fields.
+fn check_endings(start: &Start, pegs: u32, endings: &[Ending]) -> Result<(), String> {
+    let sum = |counts: &mut dyn Iterator<Item = &Count>| {
+        let mut sum = Count::default();
+        counts.for_each(|count| sum += count);
+        sum
+    };
+    let is_odd = |row: &&Ending| {
+        row.stuck > row.games || row.games > row.sequences || row.stuck.is_zero() != row.games.is_zero()
+    };
+    let games = sum(&mut endings.iter().map(|row| &row.games));
+    let solutions = sum(&mut start.finishes.iter().filter_map(|finish| finish.solutions.known()));
+    if !endings.iter().map(|row| row.pegs).eq((start.fewest_pegs..=pegs).rev()) {
+        Err(format!("its endings do not run from {pegs} pegs down to {}", start.fewest_pegs))
+    } else if let Some(row) = endings.iter().find(is_odd).or(endings.last().filter(|row| row.games != row.sequences)) {
+        Err(format!("at {} pegs, its endings' sequences, stuck and games do not fit each other", row.pegs))
+    } else if start.games.known().is_some_and(|stated| *stated != games) {
+        Err(format!("its endings add up to {games}, which is not games"))
+    } else if endings.last().is_some_and(|row| solutions > row.games) {
+        Err("its finishes have more solutions than it has games that leave one peg".to_owned())
+    } else {
+        Ok(())
     }
 }
 

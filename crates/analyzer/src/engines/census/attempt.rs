@@ -3,13 +3,15 @@
 use std::{io, path::Path, sync::Arc};
 
 use super::{
-    form::{self, BEFORE_DENSE, ONE_CHUNK},
     kernel::AnyKernel,
     layout::{Layout, Split},
     passes::{Allowance, LEAVES_PER_PROGRAM, Tables},
-    pipeline::{Pipeline, about, table_count},
-    shortage::Shortage,
-    size::{Size, is_nearly_full},
+    pipeline::{Pipeline, Sets, about, table_count},
+    sizing::{
+        Needs, Shortage, Size,
+        form::{self, BEFORE_DENSE, ONE_CHUNK},
+        is_nearly_full,
+    },
     storage::{
         Checkpoint, CheckpointFolder, Setup, Store, StoredQuestion, Table, TemporaryFile, free_disk, report_damage,
     },
@@ -25,10 +27,11 @@ const BEST_SHRINKAGE: f64 = 10.0;
 /// The bytes for chunks that the first trial gets under any limit, so that a small game always has an answer.
 const LEAST_BUDGET: usize = 1 << 20;
 
-/// Settings that only tests change.
+/// Settings that only tests and the measurement of speed change.
 #[derive(Clone)]
 pub(super) struct Tuning {
     pub simd: Simd,
+    pub threads: usize,
     pub split: Option<Split>,
     pub keep_first: Option<bool>,
     pub chunk_budget: Option<usize>,
@@ -38,7 +41,14 @@ pub(super) struct Tuning {
 impl Default for Tuning {
     fn default() -> Self {
         let (split, keep_first, chunk_budget) = Default::default();
-        Self { simd: Simd::detect(), split, keep_first, chunk_budget, leaves_per_program: LEAVES_PER_PROGRAM }
+        Self {
+            simd: Simd::detect(),
+            threads: rayon::current_num_threads(),
+            split,
+            keep_first,
+            chunk_budget,
+            leaves_per_program: LEAVES_PER_PROGRAM,
+        }
     }
 }
 
@@ -50,6 +60,7 @@ pub(super) struct Census<'a> {
     pub scratch: Option<&'a Path>,
     pub tuning: Tuning,
     pub found: Findings<'a>,
+    pub sets: Option<Sets<'a>>,
 }
 
 /// A census in one form.
@@ -62,7 +73,12 @@ struct Attempt<'a> {
     saved: Option<Checkpoint>,
 }
 
-impl Census<'_> {
+impl<'a> Census<'a> {
+    /// A census with no scratch folder, that hands over no sets.
+    pub fn new(question: &'a Question, asked: StoredQuestion, control: &'a Control, found: Findings<'a>) -> Self {
+        Self { question, asked, control, scratch: None, tuning: Tuning::default(), found, sets: None }
+    }
+
     pub fn run(&mut self) -> Result<(), Halt> {
         let Question { board, start, .. } = self.question;
         if self.resume()? {
@@ -80,7 +96,7 @@ impl Census<'_> {
         }
         let layout = form::largest(board, *start, &self.asked, self.control.memory());
         let size = Size::of(&layout, &self.asked);
-        if self.is_hopeless(&size) { Err(self.fall_short(&size, None)) } else { self.afresh(&layout, None) }
+        if self.is_hopeless(&size) { Err(self.fall_short(&layout, None)) } else { self.afresh(&layout, None) }
     }
 
     /// Whether a checkpoint could be carried on to the end.
@@ -108,7 +124,7 @@ impl Census<'_> {
 
     /// Whether the tables are sure to exceed memory and disk together. Only for a nearly full board is that known.
     fn is_hopeless(&self, size: &Size) -> bool {
-        let least = if self.asked.wants_winning_set() { size.table } else { size.window_bytes() } / BEST_SHRINKAGE;
+        let least = if self.asked.keeps_a_table() { size.table } else { size.window_bytes() } / BEST_SHRINKAGE;
         let beyond_memory = least - self.control.memory() as f64;
         is_nearly_full(&self.question.board, self.question.start)
             && beyond_memory > 0.0
@@ -139,7 +155,7 @@ impl Census<'_> {
         };
         attempt.folder.iter().filter(|_| !worth_keeping).for_each(CheckpointFolder::remove);
         match result {
-            Err(Halt::Limit(Limit::Memory)) => Err(self.fall_short(&size, temporary.trouble())),
+            Err(Halt::Limit(Limit::Memory)) => Err(self.fall_short(attempt.layout, temporary.trouble())),
             other => other,
         }
     }
@@ -148,7 +164,7 @@ impl Census<'_> {
         let Attempt { layout, max_leaves, .. } = *attempt;
         let (control, memory) = (self.control, self.control.memory());
         let is_tiny = max_leaves.is_some_and(|leaves| leaves <= ONE_CHUNK.max_leaves);
-        let most_threads = if layout.high_holes.is_empty() { 1 } else { rayon::current_num_threads() };
+        let most_threads = if layout.high_holes.is_empty() { 1 } else { self.tuning.threads };
         let threads = (1..=most_threads).rev().find(|&threads| size.least_memory(threads) <= memory as f64);
         let threads = threads.or(is_tiny.then_some(1)).ok_or(Limit::Memory)?;
         let (mut budget, mut max_chunk) = size.share(memory, threads);
@@ -160,6 +176,7 @@ impl Census<'_> {
             (Some(folder), Some(saved)) => folder.restore(saved, &store, control)?,
             _ => vec![Table::default(); table_count(&attempt.setup.question)],
         };
+        let mut no_sets = |_, _| Ok(());
         Pipeline {
             layout,
             kernel: &AnyKernel::new(layout, self.tuning.simd),
@@ -169,14 +186,19 @@ impl Census<'_> {
             asked: &self.asked,
             allowance: Allowance { max_leaves, max_chunk, leaves_per_program: self.tuning.leaves_per_program },
             found: self.found,
+            sets: match &mut self.sets {
+                Some(sets) => sets,
+                None => &mut no_sets,
+            },
         }
         .run()
     }
 
     /// Tells the user why the census does not fit. `trouble` is what went wrong with the temporary file.
-    fn fall_short(&self, size: &Size, trouble: Option<io::Error>) -> Halt {
+    fn fall_short(&self, layout: &Layout, trouble: Option<io::Error>) -> Halt {
         let shortage = Shortage {
-            needs: size.needs(self.question, 1),
+            needs: Needs::of(layout, self.question, &self.asked, self.control)
+                .unwrap_or_else(|_| Needs::typical(layout, &self.asked)),
             memory: self.control.memory(),
             disk: trouble.map_or_else(|| free_disk(self.scratch), Err),
             folder: self.scratch,

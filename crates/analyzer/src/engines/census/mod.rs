@@ -9,44 +9,75 @@
 //! | `kernel/` | makes jumps and applies symmetries in whole leaves |
 //! | `passes/` | runs a pass over the layers; the reach pass finds positions |
 //! | `fold/` | the pass that carries values along jumps |
-//! | `pipeline` | the passes of one census, in order |
-//! | `size`, `form`, `shortage` | what a census needs, and which layout suits it |
+//! | `position_set` | a table that outlives its census |
+//! | `pipeline/` | the passes of one census, in order |
+//! | `sizing/` | what a census needs, and which layout suits it |
 //! | `attempt` | resumes a census, or tries one form after another |
+//! | `speed` | times a small census on this machine |
 
 mod attempt;
 mod fold;
-mod form;
 mod kernel;
 mod layout;
 mod passes;
 mod pipeline;
-mod shortage;
-mod size;
+mod position_set;
+mod sizing;
+mod speed;
 mod storage;
 #[cfg(test)]
 mod tests;
 
 use std::path::Path;
 
-pub(crate) use self::size::Needs;
-use self::{
-    attempt::{Census, Tuning},
-    size::Size,
+pub use self::position_set::PositionSet;
+use self::{attempt::Census, pipeline::Sets, sizing::form, storage::StoredQuestion};
+pub(crate) use self::{
+    sizing::{BEYOND_ANY_MACHINE, Needs},
+    speed::speed,
+    storage::{Purpose, free_disk},
 };
 use crate::{
     engines::{Findings, Question},
+    model::Limit,
     runtime::{Control, Halt},
 };
 
-/// Estimates `question` without allocating its tables. For a start with few pegs it may be far too high.
-pub(crate) fn estimate(question: &Question) -> Needs {
-    let asked = question.into();
-    let layout = form::largest(&question.board, question.start, &asked, u64::MAX);
-    Size::of(&layout, &asked).needs(question, rayon::current_num_threads())
+/// What a census needs, the same on every machine. Finding that out costs at most about a hundredth of the census.
+pub(crate) fn estimate(purpose: Purpose, question: &Question, control: &Control) -> Result<Needs, Limit> {
+    let asked = stored(purpose, question);
+    Needs::of(&form::largest(&question.board, question.start, &asked, u64::MAX), question, &asked, control)
 }
 
-/// Answers `question`. With a `scratch` folder it saves checkpoints there, resumes from them, and
-/// removes them when it is done. The caller keeps other processes out of that folder.
+/// Answers `question`, but for `games` and `sweeps`. With a `scratch` folder it saves checkpoints there, resumes from
+/// them, and removes them when it is done. The caller keeps other processes out of that folder.
 pub(crate) fn run(question: &Question, control: &Control, scratch: Option<&Path>, found: Findings) -> Result<(), Halt> {
-    Census { question, asked: question.into(), control, scratch, tuning: Tuning::default(), found }.run()
+    Census { scratch, ..Census::new(question, question.into(), control, found) }.run()
+}
+
+/// Finds the fields of `games` for the question's start.
+pub(crate) fn count_games(
+    question: &Question,
+    control: &Control,
+    scratch: Option<&Path>,
+    found: Findings,
+) -> Result<(), Halt> {
+    Census { scratch, ..Census::new(question, stored(Purpose::Games, question), control, found) }.run()
+}
+
+/// Hands over sets of positions. For [`Purpose::WinningSets`] each goal gets a verdict and, if it is solvable, its
+/// set. With a `scratch` folder, a set must not be kept past the call that gives it.
+pub(crate) fn find_sets(
+    purpose: Purpose,
+    question: &Question,
+    control: &Control,
+    scratch: Option<&Path>,
+    found: Findings,
+    sets: Sets,
+) -> Result<(), Halt> {
+    Census { scratch, sets: Some(sets), ..Census::new(question, stored(purpose, question), control, found) }.run()
+}
+
+fn stored(purpose: Purpose, question: &Question) -> StoredQuestion {
+    if purpose == Purpose::Counts { question.into() } else { StoredQuestion::for_purpose(question, purpose) }
 }

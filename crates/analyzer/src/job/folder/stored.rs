@@ -11,7 +11,8 @@ use crate::{
         proof::Proof,
     },
     model::{
-        BoardInfo, Extensions, Field, Measurements, Pair, Reason, Request, RequestInfo, Subject, Value, canonical_start,
+        BoardInfo, Extensions, Field, Measurements, Pair, Reason, Request, RequestInfo, Subject, Value,
+        canonical_start, check_games,
     },
     runtime::{Error, record::Format},
     solver::MoveBounds,
@@ -135,6 +136,8 @@ impl Stored {
                 let vacant = board.holes_named(&vacant).ok()?;
                 let values = by_field(board, Subject::Start, &values)?;
                 let sound = vacant == canonical_start(board, vacant)
+                    && check_games(board, (board.complement(vacant), None), |field| values.get(&field).cloned())
+                        .is_ok()
                     && fewest.is_none_or(|best| (1..=board.complement(vacant).len()).contains(&best.pegs));
                 sound.then_some(Fact::Start(vacant, StartFacts { fewest, values }))
             }
@@ -147,7 +150,10 @@ impl Stored {
                     None => None,
                 };
                 let values = by_field(board, Subject::Pair, &values)?;
-                let sound = pair == pair.canonical(board).0 && pair.passes_class_test(board);
+                let sound = pair == pair.canonical(board).0
+                    && pair.passes_class_test(board)
+                    && check_games(board, (pair.start(board), Some(pair.goal())), |field| values.get(&field).cloned())
+                        .is_ok();
                 sound.then_some(Fact::Pair(pair, PairFacts { proof, moves, values }))
             }
         }

@@ -13,7 +13,7 @@ use crate::{
         facts::{Contradiction, FewestPegs, PairFacts, StartFacts},
         proof::Proof,
     },
-    model::{Fewest, Field, Limit, Measured, Measurements, Subject, Verdict},
+    model::{Fewest, Field, Limit, Measured, Measurements, Subject, Verdict, check_games},
     runtime::{Error, record::Format},
     solver::{MoveBounds, Solved},
 };
@@ -97,10 +97,10 @@ impl StoredResult {
             None => None,
         };
         let start = StartFacts { fewest: self.fewest, values: by_field(board, Subject::Start, &self.start)? };
-        Some((
-            start,
-            PairFacts { proof, moves: self.moves.clone(), values: by_field(board, Subject::Pair, &self.pair)? },
-        ))
+        let pair = PairFacts { proof, moves: self.moves.clone(), values: by_field(board, Subject::Pair, &self.pair)? };
+        check_games(board, (problem.start, None), |field| start.values.get(&field).cloned()).ok()?;
+        check_games(board, (problem.start, Some(problem.goal)), |field| pair.values.get(&field).cloned()).ok()?;
+        Some((start, pair))
     }
 }
 

@@ -50,7 +50,7 @@ pub struct Args {
     /// Only this finishing hole [default: every hole]
     #[arg(long, value_name = "HOLE")]
     finish: Option<String>,
-    /// Also count: all, or some of reachable,winning,solutions,shortest,odds,levels
+    /// Also count: all, which is reachable,winning,solutions,shortest,odds,levels; or some of those, games and sweeps
     #[arg(long, value_name = "LIST")]
     measure: Vec<Measures>,
     /// What decides the verdicts
@@ -83,7 +83,7 @@ pub fn run(args: Args, limits: &Limits) -> Result<Exit> {
             Format::Json => with_notices(serde_json::to_string(&estimate)?, &found.notices)?,
             Format::Table => format!("{}\n{estimate}\n", title(&found)),
         })?;
-        return Ok(Exit::Done);
+        return Ok(Exit::of(true, estimate.limit));
     }
     let outcome = job.run(&work.control)?;
     let is_timed = work.control.time_left().is_some();

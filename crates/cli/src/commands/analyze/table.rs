@@ -181,7 +181,7 @@ fn details(analysis: &Analysis, distinct: &[Distinct]) -> String {
     let [Distinct { start, finishes, .. }] = distinct else {
         let mut all = [Subject::Start, Subject::Pair].into_iter().flat_map(|subject| fields(analysis, subject));
         return if all.any(|field| !is_figure(&field)) {
-            "For counts by level, choose one --start or use --format json.\n"
+            "For games and counts by level, choose one --start or use --format json.\n"
         } else {
             ""
         }

@@ -1,6 +1,6 @@
 //! The result for one position, which every format shows. It serializes as `pegsol-solution`.
 
-use pegsol_analyzer::{Field, Solved};
+use pegsol_analyzer::{Field, Solved, Value, analysis::Measured};
 use pegsol_core::{Notation, Solution};
 use serde::{Serialize, Serializer};
 
@@ -34,6 +34,13 @@ impl Outcome {
     /// A game in the notation that was asked for.
     pub fn write(&self, game: &Solution) -> String {
         game.write_counting(&self.puzzle.start.board, self.notation, self.puzzle.start.count_from)
+    }
+
+    /// A field, which is in that notation if it is a game.
+    pub fn get(&self, field: Field) -> Measured<Value> {
+        let rewritten =
+            |value: Value| value.game(&self.puzzle.start.board).map_or(value, |game| Value::Game(self.write(&game)));
+        self.solved.get(field).map(rewritten)
     }
 
     /// One of its figures as text, or `None` if it was not asked for.

@@ -30,7 +30,7 @@ pub fn render(outcome: &Outcome, steps: bool) -> String {
         Verdict::Impossible(reason) => explain::impossible(puzzle, reason, solved.fewest),
         Verdict::Unknown(limit) => explain::unknown(*limit, outcome.is_timed),
     };
-    let long = Field::ALL.iter().map(|&field| figures::section(&field.title(), solved.get(field)));
+    let long = Field::ALL.iter().map(|&field| figures::section(&field.title(), outcome.get(field)));
     let ending = outcome.ending().filter(|_| solved.verdict.kind() != VerdictKind::Unknown);
     let sections = [measures(outcome)].into_iter().chain(long).chain([ending]).flatten();
     sections.fold(picture::puzzle(puzzle) + &verdict, |page, section| page + "\n" + &section)

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use console::truncate_str;
-use pegsol_analyzer::{Field, Kind, Solved, Verdict};
+use pegsol_analyzer::{Field, Kind, Measures, Solved, Verdict};
 use pegsol_report::text::csv_line;
 use serde::Serialize;
 use serde_json::Value;
@@ -25,6 +25,10 @@ fn fields(args: &Args, fit: fn(&Field) -> bool) -> Vec<Field> {
     fields
 }
 
+fn counts_first_jumps(args: &Args) -> bool {
+    Measures::all().iter().any(|measure| args.measures().has(measure))
+}
+
 /// A pack as a table. Rows are printed as they come, so the widths are fixed beforehand.
 pub struct Table {
     columns: Columns,
@@ -40,7 +44,7 @@ impl Table {
         for field in &fields {
             columns = columns.right(field.heading(), if field.kind() == Kind::Count { 13 } else { 9 });
         }
-        if !args.measures().is_empty() {
+        if counts_first_jumps(args) {
             columns = columns.right("first jumps", 0);
         }
         Self { columns: columns.left("solution", 0), fields }
@@ -109,8 +113,8 @@ impl Csv {
     pub fn new(args: &Args) -> Self {
         let mut fields = vec!["level", "name", "grid", "holes", "pegs", "goal", "verdict", "reason"];
         fields.extend(["fewest_pegs", "fewest_pegs_proved", "solution", "jumps", "moves", "left"]);
-        fields.extend(self::fields(args, is_figure).into_iter().map(Solved::key));
-        if !args.measures().is_empty() {
+        fields.extend(self::fields(args, |field| !field.kind().is_table()).into_iter().map(Solved::key));
+        if counts_first_jumps(args) {
             fields.extend(["first_jumps", "winning_first_jumps"]);
         }
         fields.extend(["limit", "error"]);
@@ -138,8 +142,9 @@ impl Csv {
             "grid" => cell(&json["board"][field]),
             "holes" => json["board"][field].as_array().map(|holes| holes.len().to_string()).unwrap_or_default(),
             "notices" => Vec::from_iter(json[field].as_array().into_iter().flatten().map(cell)).join("; "),
-            "solution" => cell(&json[field]).replace('\n', "; "),
-            _ => cell(&json[field]),
+            "name" | "error" => cell(&json[field]),
+            // Some notations give each jump of a game a line.
+            _ => cell(&json[field]).replace('\n', "; "),
         })))
     }
 }

@@ -5,6 +5,7 @@
 
 mod carried;
 mod edges;
+mod endings;
 mod fewest_moves;
 mod fill;
 mod odds;
@@ -28,20 +29,27 @@ use crate::{
     runtime::{Halt, slab::Blob},
 };
 
+/// What a fold keeps of the values, since it drops each layer soon after it is built.
+pub(crate) enum Tallied {
+    /// The values of these positions.
+    Goals(Marks),
+    /// The jump sequences, summed by number of pegs.
+    Endings,
+}
+
 pub(crate) struct Fold<'a> {
     kernel: &'a AnyKernel<'a>,
     table: usize,
     /// The positions. If the fold consumes them, it can take turns with the pass that finds them.
     over: Bounds<'a>,
     widths: Widths,
-    /// The positions whose values are tallied.
-    goals: Marks,
+    tallied: Tallied,
     buffers: Spares<Buffers>,
 }
 
 impl<'a> Fold<'a> {
-    pub fn new(kernel: &'a AnyKernel<'a>, table: usize, over: Bounds<'a>, widths: Widths, goals: Marks) -> Self {
-        Self { kernel, table, over, widths, goals, buffers: Spares::default() }
+    pub fn new(kernel: &'a AnyKernel<'a>, table: usize, over: Bounds<'a>, widths: Widths, tallied: Tallied) -> Self {
+        Self { kernel, table, over, widths, tallied, buffers: Spares::default() }
     }
 
     fn group(&self) -> &Group {
@@ -98,9 +106,21 @@ impl<'a> Fold<'a> {
 
     fn tally(&self, tables: &Tables, (id, leaves): (ChunkId, &Blob), rows: &Rows<u64>, shares: &[f64]) -> Tally {
         let chunk = AnyChunk::new(tables.layout, id.high, leaves);
-        let value = |entry, index, copies| rows.arrival(chunk.ranked_row(rows.ranks, entry, index), shares, copies);
-        let arrivals = self.goals.arrivals(tables.layout, (id, leaves), self.group().copies(id.high), &value);
-        Tally { leaves: chunk.len() as u64, arrivals, ..Tally::default() }
+        let (copies, mut tally) =
+            (self.group().copies(id.high), Tally { leaves: chunk.len() as u64, ..Tally::default() });
+        match &self.tallied {
+            Tallied::Goals(goals) => {
+                let value =
+                    |entry, index, copies| rows.arrival(chunk.ranked_row(rows.ranks, entry, index), shares, copies);
+                tally.arrivals = goals.arrivals(tables.layout, (id, leaves), copies, &value);
+            }
+            Tallied::Endings => {
+                let visited =
+                    with_kernel!(self.kernel, |kernel, _workspace| endings::visit(kernel, id.high, leaves, rows));
+                endings::count(&chunk, rows, visited, copies, &mut tally);
+            }
+        }
+        tally
     }
 }
 

@@ -9,8 +9,8 @@ use crate::{
 };
 
 pub(crate) struct AnyChunk<'a> {
-    layout: &'a Layout,
-    high: u32,
+    pub layout: &'a Layout,
+    pub high: u32,
     keys: Keys<'a>,
     leaves: &'a [u64],
     leaf_words: usize,
@@ -78,6 +78,36 @@ impl<'a> AnyChunk<'a> {
             Keys::Sparse(keys) => keys.iter().position(|&key| key == address.key),
         };
         entry.filter(|&entry| self.has(entry, address.index))
+    }
+
+    /// Lists the entries whose keys have just the bits `wanted` of those in `mask`.
+    pub fn entries_matching(&self, mask: u128, wanted: u128, entries: &mut Vec<usize>) {
+        fn list<K: Key>(keys: &[K], mask: K, wanted: K, entries: &mut Vec<usize>) {
+            // Few keys match, and a test of a whole block with no branch in it is vectorized.
+            const BLOCK: usize = 16;
+            for (number, block) in keys.chunks(BLOCK).enumerate() {
+                if block.iter().fold(false, |any, &key| any | (key & mask == wanted)) {
+                    entries.extend(
+                        (0..block.len()).filter(|&at| block[at] & mask == wanted).map(|at| number * BLOCK + at),
+                    );
+                }
+            }
+        }
+        entries.clear();
+        match self.keys {
+            Keys::Dense(keys) => list(keys, mask as u32, wanted as u32, entries),
+            Keys::Sparse(keys) => list(keys, mask, wanted, entries),
+        }
+    }
+
+    /// Whether it has the position at `address`. Its keys must be in order.
+    #[inline]
+    pub fn contains_sorted(&self, address: Address) -> bool {
+        let entry = match self.keys {
+            Keys::Dense(keys) => keys.binary_search(&(address.key as u32)),
+            Keys::Sparse(keys) => keys.binary_search(&address.key),
+        };
+        entry.is_ok_and(|entry| self.has(entry, address.index))
     }
 
     #[inline]

@@ -99,9 +99,14 @@ impl<K: Key, const N: usize> ChunkBuilder<K, N> {
         self.end = 1;
     }
 
-    /// The non-empty leaves as a [`Chunk`], if there are any. `kept` is working space.
+    #[inline(never)]
+    fn sort_by_key(&self, slots: &mut [u32]) {
+        slots.sort_unstable_by_key(|&slot| self.keys[slot as usize]);
+    }
+
+    /// The non-empty leaves as a [`Chunk`], if there are any, with the keys `sorted` if asked. `kept` is working space.
     #[inline(always)]
-    pub fn finish(&self, store: &Store, kept: &mut Vec<u32>) -> Result<Option<Blob>, Halt> {
+    pub fn finish(&self, store: &Store, sorted: bool, kept: &mut Vec<u32>) -> Result<Option<Blob>, Halt> {
         kept.resize(kept.len().max(self.end), 0);
         let mut count = 0;
         for slot in 1..self.end {
@@ -110,6 +115,9 @@ impl<K: Key, const N: usize> ChunkBuilder<K, N> {
         }
         if count == 0 {
             return Ok(None);
+        }
+        if sorted {
+            self.sort_by_key(&mut kept[..count]);
         }
         let key_words = Chunk::<K, N>::key_words(count);
         let mut blob = store.allocate(LINE + key_words + count * N + LINE)?;

@@ -40,6 +40,7 @@ pub(crate) struct Link {
     pub stored_jump: usize,
 }
 
+#[derive(Clone)]
 pub(crate) struct ChunkGraph {
     /// The layers are `0..layers`, and the start is in the last.
     pub layers: usize,

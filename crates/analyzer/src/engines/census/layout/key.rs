@@ -16,7 +16,7 @@ pub(crate) const DENSE_LOW: usize = 16;
 /// sparse (u128):  |            low holes             |     there is no rim
 /// ```
 pub(crate) trait Key:
-    Pod + Default + Eq + Send + Sync + Into<u128> + BitAnd<Output = Self> + BitXor<Output = Self>
+    Pod + Default + Ord + Send + Sync + Into<u128> + BitAnd<Output = Self> + BitXor<Output = Self>
 {
     const HAS_RIM: bool;
     /// Gives keys their slots, which count from 1.

@@ -43,6 +43,7 @@ impl Form {
 }
 
 /// A [`Split`] worked out for one start.
+#[derive(Clone)]
 pub(crate) struct Layout {
     pub board: Board,
     pub start: Position,

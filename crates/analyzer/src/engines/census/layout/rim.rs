@@ -6,6 +6,7 @@ use super::{linear::Linear, split::free_holes};
 
 /// The rim's **free** holes give a pattern's index, which is its bit in a leaf. The other holes are **bound**: the
 /// index and the pattern's position class determine them. Rim class `c` is the class of the `c`th subset of those.
+#[derive(Clone)]
 pub(crate) struct Rim {
     pub holes: Position,
     pub(super) free: Vec<Hole>,

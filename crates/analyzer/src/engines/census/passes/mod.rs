@@ -9,7 +9,7 @@ mod schedule;
 mod trace;
 
 pub(crate) use self::{
-    count::LevelCounter,
+    count::{LevelCounter, StuckFinder},
     gather::Allowance,
     goals::{GoalPositions, Marks},
     prune::{LEAVES_PER_PROGRAM, LeafPruner},

@@ -44,6 +44,10 @@ pub(crate) struct Reach<'a> {
     pub counting: Counting,
     /// Whether to keep every layer, not just those that the pass itself still needs.
     pub keep: bool,
+    /// Whether to store each chunk's keys in order, for quick lookups.
+    pub sorted: bool,
+    /// The layers below this one are left empty.
+    pub lowest_layer: usize,
     /// Whether the one goal is the start's complement. It needs `keep`.
     ///
     /// A position then reaches the goal exactly when its complement is reachable. So past the middle layer, the
@@ -62,8 +66,23 @@ impl<'a> Reach<'a> {
         allowance: Allowance,
     ) -> Self {
         let (full, counting) = (layout.address(layout.board.full()), Counting::default());
-        let (bounds, pruner, keep, reversible) = (None, None, true, false);
-        Self { kernel, table, group, direction, seeds, allowance, full, bounds, pruner, counting, keep, reversible }
+        let (bounds, pruner, sorted, lowest_layer, reversible) = Default::default();
+        Self {
+            kernel,
+            table,
+            group,
+            direction,
+            seeds,
+            allowance,
+            full,
+            bounds,
+            pruner,
+            counting,
+            keep: true,
+            sorted,
+            lowest_layer,
+            reversible,
+        }
     }
 
     /// Whether a layer is bounded by the complements of this table's own earlier positions.
@@ -118,7 +137,9 @@ impl<'a> Reach<'a> {
             (None, Some(pruner)) => pruner.prune(kernel.layout, id.high, &mut workspace.builder),
             (None, None) => {}
         }
-        let Some(data) = workspace.builder.finish(&tables.store, &mut workspace.picks)? else { return Ok(None) };
+        let Some(data) = workspace.builder.finish(&tables.store, self.sorted, &mut workspace.picks)? else {
+            return Ok(None);
+        };
         let tally = self.counting.tally(kernel, (id, &data), self.group.copies(id.high));
         Ok(Some(Built { data, moves: None, tally }))
     }
@@ -163,6 +184,9 @@ impl Pass for Reach<'_> {
     }
 
     fn begin(&mut self, tables: &Tables, layer: usize) -> Result<Vec<u32>, Halt> {
+        if layer < self.lowest_layer {
+            return Ok(Vec::new());
+        }
         let layers = &tables.all[self.table].layers;
         if self.allowance.max_leaves.is_some_and(|most| layers.iter().map(|l| l.tally.leaves).sum::<u64>() > most) {
             return Err(Halt::Budget);

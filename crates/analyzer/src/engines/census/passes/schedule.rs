@@ -82,6 +82,11 @@ impl Tables<'_> {
         let mut run = || self.run_layers(name, passes);
         // Moving into the pool once saves a hand-over for each layer.
         let result = if rayon::current_thread_index().is_none() { rayon::scope(|_| run()) } else { run() };
+        self.save_if_stopped(result)
+    }
+
+    /// Writes a checkpoint if `result` says that the time is up or the user has interrupted.
+    pub fn save_if_stopped(&mut self, result: Result<(), Halt>) -> Result<(), Halt> {
         if matches!(result, Err(Halt::Limit(Limit::Time | Limit::Interrupted))) {
             self.save()?;
         }

@@ -34,7 +34,8 @@ use crate::{
     },
 };
 
-const FORMAT: Format = Format { kind: "census", version: 1 };
+/// Version 2 adds the question's purpose, and the tallies of a count of games.
+const FORMAT: Format = Format { kind: "census", version: 2 };
 const RECORD: &str = "checkpoint";
 
 /// Chunks are written and synced about this many bytes at a time, which takes about a second on a slow disk. In

@@ -33,6 +33,27 @@ pub(crate) struct StoredQuestion {
     pub levels: bool,
     pub first_jumps: bool,
     pub goals: Vec<(StoredGoal, Vec<Measure>)>,
+    #[serde(default, skip_serializing_if = "Purpose::is_counts")]
+    pub purpose: Purpose,
+}
+
+/// What a census is run for. Each has its own sequence of passes.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Purpose {
+    /// Verdicts, and the measures that come from the reachable and the winning positions.
+    #[default]
+    Counts,
+    Games,
+    /// Verdicts, and each goal's winning positions.
+    WinningSets,
+    ReachableSet,
+}
+
+impl Purpose {
+    fn is_counts(&self) -> bool {
+        *self == Self::Counts
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -76,14 +97,23 @@ impl From<&Question> for StoredQuestion {
                 || question.goals.iter().any(|goal| goal.1.has(Measure::Levels)),
             first_jumps: question.first_jumps,
             goals: goals.collect(),
+            purpose: Purpose::Counts,
         }
     }
 }
 
 impl StoredQuestion {
+    /// The start and the goals of `question`, without its measures, for another purpose.
+    pub fn for_purpose(question: &Question, purpose: Purpose) -> Self {
+        let goals = question.goals.iter().filter(|_| purpose != Purpose::Games).map(|goal| (goal.0.into(), Vec::new()));
+        // A set gets its number of distinct positions from its levels.
+        let levels = purpose != Purpose::Games;
+        Self { reachable: false, levels, first_jumps: false, goals: goals.collect(), purpose, ..question.into() }
+    }
+
     /// The oldest version of the checkpoint format that can hold it.
     pub fn version(&self) -> u32 {
-        1
+        if self.purpose.is_counts() { 1 } else { 2 }
     }
 
     pub fn goal_number(&self, goal: StoredGoal) -> Option<usize> {
@@ -96,7 +126,7 @@ impl StoredQuestion {
             self.goal_number(*goal)
                 .is_some_and(|own| measures.iter().all(|measure| self.goals[own].1.contains(measure)))
         };
-        (&self.board, self.start) == (&other.board, other.start)
+        (&self.board, self.start, self.purpose) == (&other.board, other.start, other.purpose)
             && self.reachable >= other.reachable
             && self.levels >= other.levels
             && self.first_jumps >= other.first_jumps
@@ -131,11 +161,17 @@ impl StoredQuestion {
     /// Whether the one goal is the start's complement, so that a forward pass need only be whole to the middle.
     pub fn is_reversible(&self, full: Position) -> bool {
         !self.reachable
+            && self.purpose != Purpose::ReachableSet
             && matches!(self.goals[..], [(StoredGoal::Pattern(goal), _)] if goal ^ self.start == full.bits())
+    }
+
+    /// Whether it needs a table whole, and not just a window of its layers.
+    pub fn keeps_a_table(&self) -> bool {
+        self.wants_winning_set() || self.purpose == Purpose::ReachableSet
     }
 
     /// Whether it needs the set of winning positions.
     pub fn wants_winning_set(&self) -> bool {
-        self.first_jumps || self.wants_fold() || self.wants(Measure::Winning)
+        self.purpose == Purpose::WinningSets || self.first_jumps || self.wants_fold() || self.wants(Measure::Winning)
     }
 }

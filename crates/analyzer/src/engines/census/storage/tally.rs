@@ -3,7 +3,7 @@
 use pegsol_core::Position;
 use serde::{Deserialize, Serialize};
 
-use crate::model::{Count, Level};
+use crate::model::{Count, Ending, Level};
 
 /// No layer has this many positions, and a thousand such figures still add up in 64 bits.
 const IMPOSSIBLY_MANY: u64 = 1 << 54;
@@ -22,6 +22,12 @@ pub(crate) struct Tally {
     pub stuck: Option<(u32, u32)>,
     #[serde(rename = "ends")]
     pub arrivals: Vec<Arrival>,
+    /// In a count of games: the numbers of pegs that were reached, most first.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub endings: Vec<Ending>,
+    /// In a count of games: the least of the positions with no jump that have the most pegs.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub dead_end: Option<u128>,
 }
 
 /// A goal position that was reached, with what a fold carried to it.
@@ -68,6 +74,24 @@ impl Tally {
         }
         self.stuck = self.stuck.into_iter().chain(other.stuck).reduce(widen);
         self.arrivals.extend_from_slice(&other.arrivals);
+        other.endings.iter().for_each(|ending| self.add_ending(ending));
+        other.dead_end.into_iter().for_each(|position| self.offer_dead_end(position));
+    }
+
+    pub fn add_ending(&mut self, ending: &Ending) {
+        match self.endings.binary_search_by(|other| ending.pegs.cmp(&other.pegs)) {
+            Ok(at) => {
+                let sum = &mut self.endings[at];
+                sum.sequences += &ending.sequences;
+                sum.stuck += &ending.stuck;
+                sum.games += &ending.games;
+            }
+            Err(at) => self.endings.insert(at, ending.clone()),
+        }
+    }
+
+    pub fn offer_dead_end(&mut self, position: u128) {
+        self.dead_end = self.dead_end.into_iter().chain([position]).min_by_key(|bits| (bits.count_zeros(), *bits));
     }
 
     /// The levels, most pegs first, for a group of so many symmetries.

@@ -20,6 +20,7 @@ use crate::{
     engines::{
         Finding, Question,
         census::{attempt::Tuning, layout::Split},
+        random_games,
     },
     model::{Limit, Measures},
     runtime::{
@@ -219,7 +220,7 @@ fn no_checkpoint_makes_the_reader_panic() {
     let folder = tempfile::tempdir().unwrap();
     let scratch = &folder.path().join("scratch");
     let record = fixture_record();
-    let (cases, mut refused) = (std::env::var("PEGSOL_CASES").map_or(100, |cases| cases.parse().unwrap()), 0);
+    let (cases, mut refused) = (random_games::cases(100), 0);
     for seed in 0..cases {
         let (random, mut value) = (&mut Rng::with_seed(seed), serde_json::from_str(&record).unwrap());
         (0..random.usize(1..4)).for_each(|_| mutate(&mut value, random));

@@ -4,12 +4,13 @@ use std::{fmt, io, path::Path};
 
 use bytesize::ByteSize;
 
-use super::{size::Needs, storage::temporary_folder};
+use super::needs::Needs;
+use crate::engines::census::storage::temporary_folder;
 
 /// Tables larger than a petabyte are beyond any machine that could be advised.
-const BEYOND_ANY_MACHINE: f64 = 1e15;
+pub(crate) const BEYOND_ANY_MACHINE: f64 = 1e15;
 
-pub(super) struct Shortage<'a> {
+pub(crate) struct Shortage<'a> {
     pub needs: Needs,
     pub memory: u64,
     /// The free bytes on the disk, or why it cannot be used.

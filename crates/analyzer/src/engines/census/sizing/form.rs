@@ -7,15 +7,15 @@ use std::ops::RangeInclusive;
 
 use pegsol_core::{Board, Position};
 
-use super::{
+use super::size::{Size, is_nearly_full};
+use crate::engines::census::{
     layout::{DENSE_LOW, Layout, Split},
-    size::{Size, is_nearly_full},
     storage::StoredQuestion,
 };
 
 /// A sparse form that is tried before a larger one.
 #[derive(Clone, Copy)]
-pub(super) struct Trial {
+pub(crate) struct Trial {
     /// How many holes name a chunk.
     pub high_holes: usize,
     /// The most positions that it is good for.
@@ -23,9 +23,9 @@ pub(super) struct Trial {
 }
 
 /// Past this many positions, setting up the dense form costs less than it saves.
-pub(super) const BEFORE_DENSE: Trial = Trial { high_holes: 0, max_leaves: 10_000 };
+pub(crate) const BEFORE_DENSE: Trial = Trial { high_holes: 0, max_leaves: 10_000 };
 /// A layer is one chunk, on one thread, while its hash table stays in the processor's cache.
-pub(super) const ONE_CHUNK: Trial = Trial { high_holes: 0, max_leaves: 200_000 };
+pub(crate) const ONE_CHUNK: Trial = Trial { high_holes: 0, max_leaves: 200_000 };
 /// With 256 chunks to a layer, the same holds for that many times more.
 const FEW_CHUNKS: Trial = Trial { high_holes: 8, max_leaves: 30_000_000 };
 /// The high holes of the largest sparse form.
@@ -39,7 +39,7 @@ const FEWEST_LOW: usize = 10;
 const WORKING_SHARE: f64 = 3.0;
 
 /// The forms to try, in order, before the largest.
-pub(super) fn trials(board: &Board, start: Position) -> &'static [Trial] {
+pub(crate) fn trials(board: &Board, start: Position) -> &'static [Trial] {
     let holes = board.hole_count();
     let has_dense = holes <= *CLASSIC_SIZES.end() || Split::dense(board, start, DENSE_LOW).is_some();
     // A board with fewer jumps than holes is mostly bare lines, where play soon ends.
@@ -53,13 +53,13 @@ pub(super) fn trials(board: &Board, start: Position) -> &'static [Trial] {
 }
 
 /// The most leaves that a resumed census with this split may have, if there is a larger form.
-pub(super) fn max_leaves(split: &Split) -> Option<u64> {
+pub(crate) fn max_leaves(split: &Split) -> Option<u64> {
     let trial = if split.high.len() < FEW_CHUNKS.high_holes { ONE_CHUNK } else { FEW_CHUNKS };
     (!split.dense && split.high.len() < MANY_CHUNKS).then_some(trial.max_leaves)
 }
 
 /// The largest form for a question, with chunks small enough for `memory` if possible.
-pub(super) fn largest(board: &Board, start: Position, question: &StoredQuestion, memory: u64) -> Layout {
+pub(crate) fn largest(board: &Board, start: Position, question: &StoredQuestion, memory: u64) -> Layout {
     let threads = rayon::current_num_threads();
     let mut dense = None;
     for split in (FEWEST_LOW..=DENSE_LOW).rev().step_by(2).map_while(|low| Split::dense(board, start, low)) {

@@ -1,54 +1,26 @@
-//! The passes of one census, in order, and what is read from each.
+//! The passes that give verdicts, counts and winning sets.
 //!
 //! 1. Forward from the start: the reachable positions, and so each goal's verdict.
 //! 2. Backward from all the goals, within those: the positions that win for some goal.
 //! 3. Backward from each goal, within those: its own winning positions.
 //! 4. One fold over (2), which gives every goal's solutions, fewest moves and odds.
 
-use pegsol_core::{Board, Goal, Position, Symmetry};
+use pegsol_core::{Goal, Position};
 
-use super::{
-    fold::{Fold, Widths},
-    kernel::AnyKernel,
-    layout::{Direction, Group, Layout, fixing},
-    passes::{Allowance, Bounds, GoalPositions, LeafPruner, LevelCounter, Marks, Reach, Tables, Tracer},
-    storage::{Setup, StoredQuestion},
-};
+use super::steps::{FIRST, FOLD, OWN, Pipeline, SECOND, WINNING, fixes, missing};
 use crate::{
-    engines::{Finding, Findings},
+    engines::{
+        Finding,
+        census::{
+            fold::{Fold, Tallied, Widths},
+            layout::{Direction, Group},
+            passes::{Bounds, GoalPositions, LeafPruner, LevelCounter, Marks, Reach},
+            storage::{Purpose, Table},
+        },
+    },
     model::{Count, Field, Measure, Measurements, Value},
-    runtime::{Error, Halt},
+    runtime::Halt,
 };
-
-// The numbers of the tables, which checkpoints record.
-/// Step 1.
-const FIRST: usize = 0;
-/// Step 1 again, pruned to the goals that were reached, if the first was not kept.
-const SECOND: usize = 1;
-/// Step 2.
-const WINNING: usize = 2;
-/// Step 4.
-const FOLD: usize = 3;
-/// Step 3: goal `i` has table `OWN + i`.
-const OWN: usize = 4;
-
-pub(super) fn table_count(question: &StoredQuestion) -> usize {
-    OWN + question.goals.len()
-}
-
-pub(super) struct Pipeline<'a> {
-    pub layout: &'a Layout,
-    pub kernel: &'a AnyKernel<'a>,
-    /// All the layout's symmetries.
-    pub group: &'a Group,
-    pub tables: Tables<'a>,
-    /// This decides what the tables hold. Its question covers `asked`, and is larger if it is from a checkpoint.
-    pub setup: &'a Setup,
-    /// This decides what is computed and reported now.
-    pub asked: &'a StoredQuestion,
-    pub allowance: Allowance,
-    pub found: Findings<'a>,
-}
 
 /// One of the setup's goals.
 struct Finish<'a> {
@@ -64,10 +36,6 @@ impl Finish<'_> {
     fn wants(&self, measure: Measure) -> Option<usize> {
         self.asked.filter(|asked| asked.1.contains(&measure)).map(|asked| asked.0)
     }
-
-    fn is_fixed_by(&self, symmetry: &Symmetry) -> bool {
-        if let Goal::Pattern(pattern) = self.goal { symmetry.fixes(pattern) } else { true }
-    }
 }
 
 /// A table from a forward pass, and whether that pass was [reversible](Reach::reversible).
@@ -77,7 +45,7 @@ struct Forward {
 }
 
 impl<'a> Pipeline<'a> {
-    pub fn run(&mut self) -> Result<(), Halt> {
+    pub(super) fn count(&mut self) -> Result<(), Halt> {
         let finishes = self.finishes();
         let mut forward = self.find_reachable(&finishes)?;
         if self.asked.reachable {
@@ -127,7 +95,7 @@ impl<'a> Pipeline<'a> {
         pass.reversible &= pass.keep;
         pass.counting.stuck = planned.reachable;
         if planned.reachable && planned.levels {
-            pass.counting.levels = Some(LevelCounter::new(self.layout, &self.symmetries(None)));
+            pass.counting.levels = Some(LevelCounter::new(self.layout, &self.symmetries(Goal::Any)));
         }
         if planned.reachable || finishes.iter().any(|finish| !finish.positions.is_empty()) {
             self.tables.run(&self.name("reachable positions"), &mut [&mut pass])?;
@@ -143,7 +111,7 @@ impl<'a> Pipeline<'a> {
             (Field::MostPegsStuck, most_pegs_stuck.into()),
         ]);
         if self.asked.levels {
-            values.insert(Field::ReachableLevels, total.to_levels(self.symmetries(None).len()).into());
+            values.insert(Field::ReachableLevels, total.to_levels(self.symmetries(Goal::Any).len()).into());
         }
         (self.found)(Finding::FewestPegs(fewest_pegs))?;
         Ok((self.found)(Finding::OfStart(values))?)
@@ -176,29 +144,30 @@ impl<'a> Pipeline<'a> {
         pass.bounds = Some(Bounds { table: forward.table, group: self.group, consume: true });
         pass.reversible = forward.reversible;
         if self.is_lone(reached) {
-            pass.counting.levels = self.level_counter(&reached[0]);
+            (pass.counting.levels, pass.sorted) = (self.level_counter(&reached[0]), self.keeps_sets());
         }
         self.tables.run(&self.name("winning positions"), &mut [&mut pass])
     }
 
     /// Whether one finish was reached and it has all the symmetry. Step 3 would then repeat step 2.
     fn is_lone(&self, reached: &[Finish]) -> bool {
-        matches!(reached, [only] if self.layout.symmetries.iter().all(|symmetry| only.is_fixed_by(symmetry)))
+        matches!(reached, [only] if self.layout.symmetries.iter().all(|symmetry| fixes(symmetry, only.goal)))
     }
 
     /// Step 3, if anything that is asked needs it.
     fn report_winning(&mut self, finish: &Finish, is_lone: bool) -> Result<(), Halt> {
         let first_jumps = finish.asked.filter(|_| self.asked.first_jumps);
-        if first_jumps.is_none() && finish.wants(Measure::Winning).is_none() {
+        let set = finish.asked.filter(|_| self.keeps_sets());
+        if first_jumps.is_none() && set.is_none() && finish.wants(Measure::Winning).is_none() {
             return Ok(());
         }
-        let group = self.layout.group(|symmetry| finish.is_fixed_by(symmetry));
+        let group = self.layout.group(|symmetry| fixes(symmetry, finish.goal));
         let table = if is_lone { WINNING } else { self.find_own_winning(finish, &group)? };
         if let Some(goal) = finish.wants(Measure::Winning) {
             let total = self.tables.all[table].total();
             let mut values = Measurements::from([(Field::Winning, Count::from(total.positions).into())]);
             if self.asked.levels {
-                values.insert(Field::WinningLevels, total.to_levels(self.symmetries(Some(finish)).len()).into());
+                values.insert(Field::WinningLevels, total.to_levels(self.symmetries(finish.goal).len()).into());
             }
             (self.found)(Finding::OfPair { goal, values })?;
         }
@@ -208,13 +177,17 @@ impl<'a> Pipeline<'a> {
             let winning = wins.map(|moves| moves.map(|moves| moves.is_some())).collect::<Result<_, _>>()?;
             (self.found)(Finding::FirstJumps { goal, winning })?;
         }
+        if let Some((number, _)) = set {
+            self.hand_over(number, finish.goal, table, &group)?;
+            self.tables.all[finish.table] = Table::default();
+        }
         Ok(())
     }
 
     fn find_own_winning(&mut self, finish: &Finish, group: &Group) -> Result<usize, Halt> {
         let mut pass = self.backward((finish.table, group), &finish.positions);
         pass.bounds = Some(Bounds { table: WINNING, group: self.group, consume: false });
-        pass.keep = self.setup.question.first_jumps;
+        (pass.keep, pass.sorted) = (self.setup.question.first_jumps || self.keeps_sets(), self.keeps_sets());
         pass.counting.levels = self.level_counter(finish);
         let goal = match finish.goal {
             Goal::Pattern(pattern) => self.layout.board.hole_names(pattern).join(" "),
@@ -228,8 +201,9 @@ impl<'a> Pipeline<'a> {
     fn fold(&mut self, reached: &[Finish]) -> Result<(), Halt> {
         let (layout, planned) = (self.layout, &self.setup.question);
         let over = Bounds { table: WINNING, group: self.group, consume: false };
+        let goals = Marks::new(layout, self.group, &self.union(reached));
         let widths = Widths::new(|measure| planned.wants(measure), layout.board.hole_count());
-        let mut fold = Fold::new(self.kernel, FOLD, over, widths, Marks::new(layout, self.group, &self.union(reached)));
+        let mut fold = Fold::new(self.kernel, FOLD, over, widths, Tallied::Goals(goals));
         let headings: Vec<_> = self.asked.folded().flat_map(Measure::fields).map(Field::heading).collect();
         self.tables.run(&self.name(&headings.join(", ")), &mut [&mut fold])?;
 
@@ -254,9 +228,7 @@ impl<'a> Pipeline<'a> {
     /// A pass from the start that notes which finishes it reaches. If `pruned`, it may drop what cannot reach any.
     fn forward(&self, table: usize, finishes: &[Finish], pruned: bool) -> Reach<'a> {
         let (layout, goals) = (self.layout, self.union(finishes));
-        let seeds = Marks::Listed(vec![layout.address(layout.start)]);
-        let mut pass =
-            Reach::new((layout, self.kernel), (table, self.group), Direction::Forward, seeds, self.allowance);
+        let mut pass = self.pass_from_start(table, self.group);
         pass.counting.goals = Some(Marks::new(layout, self.group, &goals));
         if let (true, GoalPositions::Listed(goals)) = (pruned, goals) {
             pass.reversible = goals == [layout.board.complement(layout.start)];
@@ -277,36 +249,11 @@ impl<'a> Pipeline<'a> {
         GoalPositions::union(self.layout, finishes.iter().map(|finish| &finish.positions))
     }
 
-    fn tracer<'s>(&'s self, within: usize, group: &'s Group, fold: Option<usize>) -> Tracer<'s> {
-        Tracer { tables: &self.tables, within, group, fold }
-    }
-
-    /// All the board's symmetries that fix the start and the finish, whether or not the split has them.
-    fn symmetries(&self, finish: Option<&Finish>) -> Vec<&'a Symmetry> {
-        let fixes_finish = |symmetry: &&Symmetry| finish.is_none_or(|finish| finish.is_fixed_by(symmetry));
-        fixing(&self.layout.board, self.layout.start).filter(fixes_finish).collect()
+    fn keeps_sets(&self) -> bool {
+        self.asked.purpose == Purpose::WinningSets
     }
 
     fn level_counter(&self, finish: &Finish) -> Option<LevelCounter> {
-        self.setup.question.levels.then(|| LevelCounter::new(self.layout, &self.symmetries(Some(finish))))
-    }
-
-    fn name(&self, step: &str) -> String {
-        about(&self.layout.board, self.layout.start, step)
-    }
-}
-
-fn missing(what: &str) -> Error {
-    Error::Internal(format!("the census did not find {what}"))
-}
-
-/// `text` for the user, after the name of the start if it has a short one.
-pub(super) fn about(board: &Board, start: Position, text: &str) -> String {
-    const MOST_NAMED: usize = 3;
-    let vacant = board.hole_names(board.complement(start));
-    if (1..=MOST_NAMED).contains(&vacant.len()) {
-        format!("from {}: {text}", vacant.join(" "))
-    } else {
-        text.to_owned()
+        self.setup.question.levels.then(|| LevelCounter::new(self.layout, &self.symmetries(finish.goal)))
     }
 }

@@ -1,0 +1,116 @@
+//! Deciding whether some solution passes through two positions, which one move joins.
+
+use pegsol_core::{Board, Goal, Position, Solution};
+
+use crate::{
+    engines::{beam::reversed, census::PositionSet},
+    runtime::{Error, Halt},
+};
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Answer<T> {
+    Yes(T),
+    No,
+    Unsure,
+}
+
+/// How hard to try.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Thoroughness {
+    /// Microseconds: enough to see that a position is soon stuck.
+    Glance,
+    /// Milliseconds.
+    Cheap,
+    /// Seconds.
+    Thorough,
+}
+
+/// Decides a start and a goal as well as it is asked to. It fails with [`Halt::Budget`] once it has been asked too much.
+pub(crate) type Decide<'a> = &'a mut dyn FnMut((Position, Goal), Thoroughness) -> Result<Answer<Solution>, Halt>;
+
+/// A game from the start to before the move, and one from after it to the goal.
+type Around = (Solution, Solution);
+
+pub(super) trait Judge {
+    /// [`Halt::Budget`] if it has been asked too much.
+    fn judge(&mut self, before: Position, after: Position, thorough: bool) -> Result<Answer<Around>, Halt>;
+}
+
+/// Searches on both sides of the move. A long move leaves few pegs after it or few empty holes before it, so one of
+/// the two games is small.
+pub(super) struct BySearch<'a> {
+    pub board: &'a Board,
+    pub problem: (Position, Goal),
+    pub decide: Decide<'a>,
+}
+
+impl Judge for BySearch<'_> {
+    fn judge(&mut self, before: Position, after: Position, thorough: bool) -> Result<Answer<Around>, Halt> {
+        let (start, goal) = self.problem;
+        let sides = [reversed(self.board, start, Goal::Pattern(before)).expect("the goal is a pattern"), (after, goal)];
+        let smaller_first = if sides[0].0.len() <= sides[1].0.len() { [0, 1] } else { [1, 0] };
+        let mut games = [None, None];
+        for &thoroughness in if thorough {
+            &[Thoroughness::Cheap, Thoroughness::Thorough][..]
+        } else {
+            &[Thoroughness::Glance, Thoroughness::Cheap]
+        } {
+            for side in smaller_first {
+                if games[side].is_none() {
+                    match (self.decide)(sides[side], thoroughness)? {
+                        Answer::Yes(game) => games[side] = Some(game),
+                        Answer::No => return Ok(Answer::No),
+                        Answer::Unsure => {}
+                    }
+                }
+            }
+        }
+        let [head, tail] = games;
+        Ok(head.zip(tail).map_or(Answer::Unsure, |(head, tail)| Answer::Yes((head.reversed(), tail))))
+    }
+}
+
+/// Looks both positions up among the winning ones.
+pub(super) struct ByLookup<'a> {
+    pub board: &'a Board,
+    pub problem: (Position, Goal),
+    pub winning: &'a PositionSet,
+}
+
+impl ByLookup<'_> {
+    /// The games around a move between two winning positions.
+    pub fn around(&self, before: Position, after: Position) -> Result<Around, Error> {
+        let (start, goal) = self.problem;
+        let head = self.walk(before, |position| position == start, |position| self.board.complement(position))?;
+        Ok((head.reversed(), self.walk(after, |position| goal.is_met(position), |position| position)?))
+    }
+
+    /// Makes the jumps that are legal in `view` of the position, and stay among the winning ones, until it `is_done`.
+    /// Every winning position has a winning one before it and after it, so this never needs to go back.
+    fn walk(
+        &self,
+        mut position: Position,
+        is_done: impl Fn(Position) -> bool,
+        view: impl Fn(Position) -> Position,
+    ) -> Result<Solution, Error> {
+        let mut jumps = Vec::new();
+        'walk: while !is_done(position) {
+            for jump in self.board.legal_jumps(view(position)) {
+                if self.winning.contains(position ^ jump.mask())? {
+                    position = position ^ jump.mask();
+                    jumps.push(jump);
+                    continue 'walk;
+                }
+            }
+            return Err(Error::Internal("a winning position is not on any solution".into()));
+        }
+        Ok(jumps.into_iter().collect())
+    }
+}
+
+impl Judge for ByLookup<'_> {
+    fn judge(&mut self, before: Position, after: Position, _: bool) -> Result<Answer<Around>, Halt> {
+        let wins = self.winning.contains(after)? && self.winning.contains(before)?;
+        Ok(if wins { Answer::Yes(self.around(before, after)?) } else { Answer::No })
+    }
+}

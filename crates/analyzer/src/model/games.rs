@@ -1,0 +1,63 @@
+//! Replaying the fields that hold a game, to check what each is meant to show.
+
+use pegsol_core::{Board, Goal, Jump, Position, Solution, replay};
+
+use super::{
+    measures::{Field, Kind, Subject},
+    value::Value,
+};
+
+/// Checks the games among the fields of a start or, with a `goal`, of a pair. `value` gives the known fields.
+///
+/// Returns how many it replayed, or the first fault.
+pub(crate) fn check_games(
+    board: &Board,
+    (start, goal): (Position, Option<Goal>),
+    value: impl Fn(Field) -> Option<Value>,
+) -> Result<usize, String> {
+    let mut replayed = 0;
+    for field in Field::of(if goal.is_some() { Subject::Pair } else { Subject::Start }) {
+        let Some(Value::Game(text)) = (field.kind() == Kind::Game).then(|| value(field)).flatten() else { continue };
+        let name = field.name();
+        let game =
+            Solution::from_standard(board, &text).ok_or(format!("its {name} is not a list of this board's jumps"))?;
+        let end = replay(board, start, game.ends()).map_err(|error| format!("in its {name}, {error}"))?;
+        if goal.is_some_and(|goal| !goal.is_met(end)) {
+            return Err(format!("its {name} leaves {}", board.hole_names(end).join(", ")));
+        }
+        let is_as_long = |figure: Field, jumps: Option<&[Jump]>, which: &str| match (
+            value(figure),
+            jumps.map_or(0, <[Jump]>::len),
+        ) {
+            (Some(Value::Number(stated)), jumps) if stated as usize != jumps => {
+                Err(format!("{} is {stated}, but the {which} move of its {name} has {jumps} jumps", figure.name()))
+            }
+            _ => Ok(()),
+        };
+        match field {
+            Field::ShortestGame => check_shortest_game(board, end, &value)?,
+            Field::SweepSolution => is_as_long(Field::Sweep, game.moves().max_by_key(|jumps| jumps.len()), "longest")?,
+            Field::FinishingSweepSolution => is_as_long(Field::FinishingSweep, game.moves().last(), "last")?,
+            _ => {}
+        }
+        replayed += 1;
+    }
+    Ok(replayed)
+}
+
+fn check_shortest_game(board: &Board, end: Position, value: &impl Fn(Field) -> Option<Value>) -> Result<(), String> {
+    if board.legal_jumps(end).next().is_some() {
+        return Err("its shortest_game ends where a jump is left".to_owned());
+    }
+    let mut stated = [Field::MostPegsStuck, Field::Endings].into_iter().filter_map(|field| match value(field)? {
+        Value::Number(pegs) => Some(pegs),
+        Value::Endings(endings) => Some(endings.iter().find(|ending| !ending.games.is_zero())?.pegs),
+        _ => None,
+    });
+    match stated.find(|&pegs| pegs != end.len()) {
+        Some(pegs) => {
+            Err(format!("its shortest_game leaves {} pegs, but the most that a game leaves is {pegs}", end.len()))
+        }
+        None => Ok(()),
+    }
+}

@@ -1,0 +1,135 @@
+//! `pegsol export`: the winning or the reachable positions, as a NumPy array or as text.
+
+mod destination;
+mod encoding;
+
+use std::{io, path::PathBuf};
+
+use anyhow::{Context, Result};
+use bytesize::ByteSize;
+use clap::ValueEnum;
+use pegsol_analyzer::{Count, Limit, PositionSet, Solver};
+use pegsol_core::Position;
+
+use self::{destination::Destination, encoding::Encoding};
+use crate::{
+    args::{
+        flags::{EngineFlag, Limits, Work},
+        setup::{GoalFlags, StartFlags},
+    },
+    exit::Exit,
+    terminal::{output, text::stopped_by},
+};
+
+/// Bytes are gathered until there are this many, so that each write is worth its system call.
+const WRITE_BYTES: usize = 256 << 10;
+
+/// Write the winning or the reachable positions to a file
+#[derive(clap::Args, Debug)]
+#[command(after_help = "Examples:
+  pegsol export english --goal d4 --set winning --output winning.npy
+  pegsol export triangle15 --vacant a1 --set reachable --distinct --output -
+
+Bit i of a number, or character i of a line, is hole i of `pegsol show --format json`.
+
+Exit codes: 0 written, 1 written and empty because the game cannot be won, 2 bad input or too
+little disk, 3 stopped at a limit.")]
+pub struct Args {
+    #[command(flatten)]
+    start: StartFlags,
+    #[command(flatten)]
+    goal: GoalFlags,
+    /// Which positions: those on some solution, or all that play can produce
+    #[arg(long, value_enum, ignore_case = true)]
+    set: Set,
+    /// Keep one of each set of images under the symmetries that fix the start and the goal
+    #[arg(long)]
+    distinct: bool,
+    /// FILE.npy for a NumPy array of uint64; any other name, or -, for a line of 0s and 1s each
+    #[arg(long, short, value_name = "FILE")]
+    output: PathBuf,
+}
+
+#[derive(Clone, Copy, Debug, ValueEnum)]
+enum Set {
+    Winning,
+    Reachable,
+}
+
+/// Why the writing ended early.
+enum Stop {
+    Limit(Limit),
+    Write(io::Error),
+    Read(pegsol_analyzer::Error),
+}
+
+impl From<pegsol_analyzer::Error> for Stop {
+    fn from(error: pegsol_analyzer::Error) -> Self {
+        Self::Read(error)
+    }
+}
+
+pub fn run(args: Args, limits: &Limits) -> Result<Exit> {
+    let puzzle = args.start.one_puzzle(&args.goal)?;
+    let (board, start) = (&puzzle.start.board, puzzle.start.pegs);
+    let cannot_write = || format!("cannot write {}", args.output.display());
+    let work = limits.begin(EngineFlag::Census)?;
+    // A bad path shows now, and not after the census. The file itself is not there until that is over.
+    let is_pipe = args.output.exists() && !args.output.is_file() && !args.output.is_dir();
+    if !is_pipe {
+        Destination::open(&args.output).with_context(cannot_write)?;
+    }
+    let (found, kind) = match args.set {
+        Set::Winning => (Solver::new(board).winning_positions(start, puzzle.goal, &work.control)?, "winning"),
+        Set::Reachable => (Solver::new(board).reachable_positions(start, puzzle.goal, &work.control)?, "reachable"),
+    };
+    let positions = match found {
+        Ok(positions) => positions,
+        Err(limit) => return Ok(stopped(limit, &work)),
+    };
+
+    let count = if args.distinct { positions.distinct_len() } else { positions.len() };
+    let encoding = Encoding::new(&args.output, board.hole_count());
+    let bytes = encoding.file_bytes(count);
+    if !limits.is_quiet() {
+        let (distinct, plural) = (if args.distinct { "distinct " } else { "" }, if count == 1 { "" } else { "s" });
+        let (count, size) = (Count::from(count).grouped(), ByteSize(bytes).display().iec());
+        work.progress.clear_for(|| output::note(&format!("{count} {distinct}{kind} position{plural}, {size}")));
+    }
+    let destination = Destination::open(&args.output).with_context(cannot_write)?;
+    destination.check_room(bytes).with_context(cannot_write)?;
+    match write(&positions, (args.distinct, count), encoding, destination, &work) {
+        Err(Stop::Limit(limit)) => Ok(stopped(limit, &work)),
+        Err(Stop::Read(error)) => Err(error.into()),
+        Err(Stop::Write(error)) if error.kind() != io::ErrorKind::BrokenPipe => Err(error).with_context(cannot_write),
+        Ok(()) | Err(Stop::Write(_)) => Ok(Exit::of(count > 0, None)),
+    }
+}
+
+fn write(
+    positions: &PositionSet,
+    (distinct, count): (bool, u64),
+    encoding: Encoding,
+    mut destination: Destination,
+    work: &Work,
+) -> Result<(), Stop> {
+    let (mut bytes, mut done) = (encoding.header(count), 0);
+    let visit = |batch: &[Position]| {
+        encoding.append(batch, &mut bytes);
+        done += batch.len() as u64;
+        if bytes.len() >= WRITE_BYTES {
+            work.control.check().map_err(Stop::Limit)?;
+            destination.write_all(&bytes).map_err(Stop::Write)?;
+            work.progress.count("positions written", done, Some(count));
+            bytes.clear();
+        }
+        Ok::<(), Stop>(())
+    };
+    if distinct { positions.for_each_distinct(visit) } else { positions.for_each(visit) }?;
+    destination.write_all(&bytes).and_then(|()| destination.finish()).map_err(Stop::Write)
+}
+
+fn stopped(limit: Limit, work: &Work) -> Exit {
+    work.progress.clear_for(|| output::note(&format!("The export is not finished: {}.", stopped_by(limit))));
+    Exit::of(false, Some(limit))
+}
