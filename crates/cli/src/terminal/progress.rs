@@ -115,8 +115,10 @@ fn watch(state: &Mutex<State>, ended: &mpsc::Receiver<()>) {
             let status = if signals::stopping() { "stopping; Ctrl-C again quits without saving" } else { &elapsed };
             bars.get_or_insert_with(Bars::new).draw([whole, step], status);
         } else {
-            let meters =
-                [whole, step].into_iter().flatten().map(|meter| format!("; {}: {}", meter.name, meter.figures()));
+            let meters = [whole, step]
+                .into_iter()
+                .flatten()
+                .map(|meter| format!("; {}: {}", meter.name, meter.figures()).trim_end_matches(": ").to_owned());
             output::note(&format!("{:.0} {elapsed}{}", jiff::Timestamp::now(), meters.collect::<String>()));
         }
     }
@@ -162,6 +164,8 @@ impl Meter {
         let mut figures = match self.total {
             Some(total @ ..100_000) => format!("{}/{}", HumanCount(self.done), HumanCount(total)),
             Some(total) => format!("{:.0}%", 100.0 * self.done as f64 / total as f64),
+            // Such a step says all in its name.
+            None if self.done == 0 => String::new(),
             None => HumanCount(self.done).to_string(),
         };
         let rate = (self.done - self.first.1) as f64 / seconds;
@@ -214,7 +218,7 @@ impl Bars {
             };
             bar.set_style(style(match meter.total {
                 Some(_) => "{prefix:24!} [{bar:16.cyan}] {wide_msg}",
-                None => "{prefix:24!} {wide_msg}",
+                None => "{prefix:24} {wide_msg}",
             }));
             bar.set_prefix(inert(&meter.name).into_owned());
             bar.set_length(meter.total.unwrap_or(0));
