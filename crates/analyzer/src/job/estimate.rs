@@ -91,7 +91,7 @@ impl Estimate {
 
     /// The figures in one sentence, if the plan's measures will take long.
     pub(super) fn warning(plan: &Plan, ledger: &Ledger, control: &Control) -> Result<Option<String>, Error> {
-        let workload = Workload::new(plan, ledger, control);
+        let workload = Workload::new(plan, ledger, 0, control)?;
         if workload.censuses == 0 || workload.limit.is_some() || workload.total().work < WORTH_TIMING {
             return Ok(None);
         }

@@ -96,7 +96,7 @@ impl Job {
             publish::previous(folder, &self.request.board)?;
         }
         reserve_for_results(&ledger.scope, self.folder.is_some(), control)?;
-        Estimate::new(&Workload::new(&self.plan(&ledger), &ledger, control), &ledger, control)
+        Estimate::new(&Workload::new(&self.plan(&ledger), &ledger, workload::SAMPLE, control)?, &ledger, control)
     }
 
     /// Does the work. A limit is not an error: it leaves unknowns in the outcome.

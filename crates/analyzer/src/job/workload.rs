@@ -1,12 +1,19 @@
-//! The censuses that a job has left, in units that are the same on every machine.
+//! The work that a job has left, in units that are the same on every machine.
 
-use super::{folder::Ledger, plan::Plan};
-use crate::{
-    engines::census::Needs,
-    model::Limit,
-    runtime::Control,
-    solver::{self, counts_everything},
+use super::{
+    facts::Facts,
+    folder::Ledger,
+    plan::{Plan, Task},
 };
+use crate::{
+    engines::{census::Needs, moves::MINUTE},
+    model::Limit,
+    runtime::{Control, Error, Halt, limited},
+    solver::{self, Effort, Route, Solver, counts_everything},
+};
+
+/// The effort that is spent on sampling the searches for the fewest moves: about five seconds.
+pub(super) const SAMPLE: u64 = MINUTE / 12;
 
 pub(super) struct Workload {
     /// Distinct pairs that pass the class test and have no verdict yet.
@@ -20,28 +27,65 @@ pub(super) struct Workload {
 }
 
 impl Workload {
-    pub fn new(plan: &Plan, ledger: &Ledger, control: &Control) -> Self {
+    /// With a `sample` of 0, the searches for the fewest moves count as free, and as sparing their censuses.
+    pub fn new(plan: &Plan, ledger: &Ledger, sample: u64, control: &Control) -> Result<Self, Error> {
         let facts = &ledger.facts;
         let open = || plan.tasks.iter().filter(|task| !task.is_done(facts));
         let certain: Vec<_> =
             open().filter(|task| counts_everything(control.engine()) || task.lacks_measures(facts)).collect();
         let censuses = certain.len();
         let tasks = if censuses > 0 { certain } else { open().collect() };
-        let (mut needs, mut limit) = (Vec::new(), None);
-        for task in &tasks {
-            match control.check().and_then(|()| solver::estimate(&task.question(facts).0, control)) {
-                Ok(estimate) => needs.push(estimate),
-                Err(stopped) => {
-                    limit = Some(stopped);
-                    break;
-                }
-            }
-        }
-        Self { verdicts: plan.undecided(facts).len(), censuses, needs, limit }
+        let searched =
+            tasks.iter().filter(|task| task.lacks_shortest(facts)).map(|task| task.pairs.len() as u64).sum::<u64>();
+        let effort = Effort::in_the_time_left(control).unwrap_or(Effort::of_a_run(control));
+        let mut estimator =
+            Estimator { facts, solver: Solver::new(&facts.board), sample: sample / searched.max(1), effort, control };
+        let mut needs = Vec::new();
+        let limit =
+            limited(tasks.iter().try_for_each(|task| estimator.needs(task).map(|of_task| needs.push(of_task))))?.err();
+        Ok(Self { verdicts: plan.undecided(facts).len(), censuses, needs, limit })
     }
 
     /// What they need one after the other.
     pub fn total(&self) -> Needs {
         self.needs.iter().copied().fold(Needs::default(), Needs::then)
+    }
+}
+
+struct Estimator<'a> {
+    facts: &'a Facts,
+    solver: Solver,
+    /// The effort for sampling each pair's search.
+    sample: u64,
+    /// What the run has left for searches that have no census to fall back on.
+    effort: Effort,
+    control: &'a Control,
+}
+
+impl Estimator<'_> {
+    /// What a task needs on the route that a run would take.
+    fn needs(&mut self, task: &Task) -> Result<Needs, Halt> {
+        let (facts, control) = (self.facts, self.control);
+        control.check()?;
+        let census = |task: &Task| solver::estimate(&task.question(facts).0, control);
+        let question = task.question(facts).0;
+        let route = if task.lacks_shortest(facts) { Route::choose(&question, control) } else { Route::CENSUS_AT_ONCE };
+        if route == Route::CENSUS_AT_ONCE {
+            return Ok(census(task)?);
+        }
+        let forecast = self.solver.forecast(&question, self.sample, control)?;
+        let allowed = match route {
+            Route::Census { head_start } if forecast.total > head_start => {
+                return Ok(forecast.needs(head_start, control).then(census(task)?));
+            }
+            Route::Census { head_start } => head_start,
+            Route::Search => {
+                let left = self.effort.0;
+                self.effort.spend(forecast.total);
+                left
+            }
+        };
+        let (search, rest) = (forecast.needs(allowed, control), task.without_shortest());
+        Ok(if rest.lacks_measures(facts) { search.then(census(&rest)?) } else { search })
     }
 }

@@ -4,6 +4,7 @@ mod cascade;
 mod class_bounds;
 mod fewest_moves;
 mod fewest_pegs;
+mod forecast;
 mod hint;
 mod json;
 mod measure;

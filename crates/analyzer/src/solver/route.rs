@@ -18,7 +18,7 @@ use crate::{
 /// The search's effort that takes one thread a second.
 const SECOND: f64 = MINUTE as f64 / 120.0;
 /// The search's effort that takes as long as one unit of a census's work.
-const EFFORT_PER_WORK: f64 = SECOND / 1e9;
+pub(super) const EFFORT_PER_WORK: f64 = SECOND / 1e9;
 
 /// A start with so few pegs has a small census on any board, though the estimate may not show it.
 const HANDFUL_OF_PEGS: u32 = 12;
@@ -51,8 +51,7 @@ impl Route {
         }
         let Ok(needs) = census::estimate(Purpose::Counts, question, control) else { return Self::Search };
         let cost = (needs.work * EFFORT_PER_WORK) as u64;
-        let threads = rayon::current_num_threads() as f64;
-        let reach = control.time_left().map_or(IN_REACH, |left| (left.as_secs_f64() * threads * SECOND) as u64);
+        let reach = Effort::in_the_time_left(control).map_or(IN_REACH, |effort| effort.0);
         let folds_anyway =
             question.goals.iter().any(|(_, asked)| asked.has(Measure::Solutions) || asked.has(Measure::Odds));
         if cost > reach || needs.least_memory > control.memory() as f64 {
@@ -78,6 +77,11 @@ impl Effort {
     /// For all the searches of one run that have no census to fall back on: about a minute, or until the time limit.
     pub fn of_a_run(control: &Control) -> Self {
         Self(if control.time_left().is_some() { u64::MAX } else { MINUTE })
+    }
+
+    /// About what fits in the time limit, if there is one.
+    pub fn in_the_time_left(control: &Control) -> Option<Self> {
+        Some(Self((control.time_left()?.as_secs_f64() * rayon::current_num_threads() as f64 * SECOND) as u64))
     }
 
     pub fn allows(self, step: u64) -> bool {
