@@ -26,7 +26,10 @@ from atlas_index import Json
 ROOT = Path(__file__).resolve().parent.parent
 MAX_BYTES = 10_000_000
 ALL = "reachable,winning,solutions,shortest,odds,levels"
+EVERYTHING = f"{ALL},games,sweeps"
 VERDICTS = ""
+# The fields in which two runs may differ.
+CHOSEN_FREELY = {"run", "reason", "pagoda", "solution", "shortest_game", "sweep_solution", "finishing_sweep_solution"}
 # pegsol's exit codes.
 STOPPED_AT_A_LIMIT, INTERRUPTED = 3, 130
 
@@ -53,12 +56,14 @@ class Entry:
 
 
 ENTRIES = [
-    Entry("english", ALL, quick=True),
-    Entry("french", ALL),
-    Entry("triangle15", ALL, quick=True),
-    Entry("triangle21", ALL, quick=True),
-    Entry("triangle28", ALL),
+    Entry("english", EVERYTHING, quick=True),
+    Entry("french", EVERYTHING),
+    Entry("triangle15", EVERYTHING, quick=True),
+    Entry("triangle21", EVERYTHING, quick=True),
+    Entry("triangle28", EVERYTHING),
     Entry("triangle36", ALL, shares=1),
+    Entry("triangle36-moves", "shortest", "triangle36", shares=1),
+    Entry("triangle36-sweep", "sweeps", "triangle36 --start c5 --finish a1", quick=True),
     Entry("triangle45", VERDICTS, quick=True),
     Entry("triangle55", VERDICTS, quick=True),
     Entry("english-diagonal", VERDICTS, "english --grid diagonal", quick=True),
@@ -68,6 +73,7 @@ ENTRIES = [
     Entry("diamond41", "reachable,winning,solutions,shortest", "diamond41 --memory 8GiB"),
     Entry("wiegleb-central", "winning,levels,solutions,shortest", "wiegleb --start e5 --finish e5"),
     Entry("wiegleb", VERDICTS, shares=2),
+    Entry("wiegleb-moves", "shortest", "wiegleb", shares=1),
 ]
 
 
@@ -211,7 +217,7 @@ def covers(analysis: Json, entry: Entry) -> bool:
 def differences(old: object, new: object, where: str) -> Iterator[str]:
     """Where two analyses differ in more than what runs are free to choose."""
     if isinstance(old, dict) and isinstance(new, dict):
-        for key in sorted((old.keys() | new.keys()) - {"run", "solution", "reason", "pagoda"}):
+        for key in sorted((old.keys() | new.keys()) - CHOSEN_FREELY):
             yield from differences(old.get(key, "absent"), new.get(key, "absent"), f"{where}.{key}")
     elif isinstance(old, list) and isinstance(new, list) and len(old) == len(new):
         for index, both in enumerate(zip(old, new, strict=True)):

@@ -80,11 +80,15 @@ def board_figure(analysis: Json, figure: Json) -> object:
         value = analysis["summary"][field]
         # With unknown pairs the total may yet grow, so falling short is no disagreement.
         return None if analysis["summary"].get("unknown_pairs") and value < figure["value"] else value
+    if field == "longest_finishing_sweep":
+        sweeps = [pair.get("finishing_sweep") for pair in open_pairs(analysis)]
+        return None if None in sweeps else max(filter(None, sweeps))
+    assert field == "range_of_moves", field
     moves = [pair.get("shortest") for pair in open_pairs(analysis)]
     known = [count for count in moves if count is not None]
     if not known or len(known) < len(moves):
         return None
-    return {"range_of_moves": [min(known), max(known)]}[field]
+    return [min(known), max(known)]
 
 
 def our_figure(analysis: Json, figure: Json) -> object:
@@ -98,6 +102,8 @@ def our_figure(analysis: Json, figure: Json) -> object:
         case "positions" | "distinct" as column:
             levels = entry.get("levels")
             return None if levels is None else [level[column] for level in levels]
+        case "sequences":
+            return [row["sequences"] for row in entry.get("endings") or []][: len(figure["value"])] or None
         case "jumps_until_stuck":
             stuck = entry.get("most_pegs_stuck")
             return None if stuck is None else len(analysis["board"]["holes"]) - 1 - stuck
@@ -118,9 +124,14 @@ def shown(value: object) -> str:
             return f"{int(str(value)):,}" if str(value).isdigit() else str(value)
 
 
+def published() -> list[Json]:
+    figures: list[Json] = tomllib.loads(Path(__file__).with_name("published.toml").read_text("utf-8"))["figure"]
+    return figures
+
+
 def compare(analyses: dict[str, Json]) -> list[Comparison]:
     """Every published figure of these analyses, in their order."""
-    figures = tomllib.loads(Path(__file__).with_name("published.toml").read_text(encoding="utf-8"))["figure"]
+    figures = published()
     comparisons = []
     for name, analysis in analyses.items():
         for figure in (figure for figure in figures if figure["atlas"] == name):
@@ -160,6 +171,24 @@ def table(columns: dict[str, str], rows: list[list[str]]) -> str:
     return "".join(f"| {' | '.join(row)} |\n" for row in [list(columns), list(columns.values()), *rows])
 
 
+def english_games(analysis: Json) -> list[str]:
+    """The section on the games from the English centre, if they were counted."""
+    start = next((start for start in analysis.get("starts", []) if start["vacant"] == ["d4"]), {})
+    if not start.get("endings"):
+        return []
+    theirs = {figure["field"]: figure["value"] for figure in published() if figure["atlas"] == "english"}
+    games, wins = int(start["games"]), int(start["endings"][-1]["games"])
+    verdict = {games: "counts each win once", games + wins: "counts each win twice"}.get(int(theirs["games"]), "differs")
+    rows = [[str(jumps), shown(row["sequences"])] for jumps, row in enumerate(start["endings"])]
+    text = f"""\
+## Games from the English centre
+
+There are {games:,} games, and {wins:,} of them leave one peg.
+Bill Butler's total for this board {verdict}. These are the numbers of jump sequences that OEIS A350561 lacks:
+"""
+    return [text, table({"Jumps": "--:", "Sequences": "--:"}, rows[len(theirs["sequences"]) :])]
+
+
 def readme(analyses: dict[str, Json], missing: list[str]) -> str:
     comparisons = compare(analyses)
     numbers = [
@@ -177,9 +206,9 @@ def readme(analyses: dict[str, Json], missing: list[str]) -> str:
             for name, analysis in analyses.items()
         ],
     )
-    published = table(
+    compared = table(
         {"Board": "---", "Figure": "---", "Published": "--:", "Source": "---", "pegsol": "---"},
         [[each.atlas, each.what, each.published, each.source, each.result] for each in comparisons],
     )
     not_computed = [f"Not computed: {', '.join(missing)}.\n"] if missing else []
-    return "\n".join([INTRODUCTION, boards, *not_computed, COMPARISON, published])
+    return "\n".join([INTRODUCTION, boards, *not_computed, *english_games(analyses.get("english", {})), COMPARISON, compared])

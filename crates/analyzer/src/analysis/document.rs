@@ -34,6 +34,9 @@ pub struct Analysis {
     pub summary: Summary,
     /// Every start, symmetric ones too.
     pub starts: Vec<Start>,
+    /// What was ignored, skipped or assumed in reading the board's file. Only a printed analysis has these.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub notices: Vec<String>,
     /// About the run; the only part that depends on the machine.
     #[serde(default)]
     pub run: Run,
@@ -51,6 +54,7 @@ impl Analysis {
             request,
             summary: summarize(board, &starts),
             starts,
+            notices: Vec::new(),
             run,
         }
     }

@@ -81,6 +81,7 @@ impl Analysis {
             request: self.request.clone(),
             summary: self.summary.clone(),
             starts: Vec::new(),
+            notices: self.notices.clone(),
             run: self.run.clone(),
             ..*self
         }

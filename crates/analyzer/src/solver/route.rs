@@ -22,14 +22,17 @@ pub(super) const EFFORT_PER_WORK: f64 = SECOND / 1e9;
 
 /// A start with so few pegs has a small census on any board, though the estimate may not show it.
 const HANDFUL_OF_PEGS: u32 = 12;
-/// A census of a second or so, as on the English board, leaves the search nothing to gain.
+/// A census of a second or so, as of the English central game, leaves the search nothing to gain.
 const QUICK: u64 = MINUTE / 30;
 /// A fold that runs anyway carries the fewest moves at little extra cost. If it is longer than this, bounds come first.
 const SHORT_FOLD: u64 = 5 * MINUTE;
 /// Without a time limit, a census longer than this is out of reach.
 const IN_REACH: u64 = 60 * MINUTE;
-/// The search gets this fraction of the census's cost, which is all that can be lost by trying it.
-const SEARCH_SHARE: u64 = 8;
+/// The search gets one part in this many of the census's cost, which is all that can be lost by trying it. On the English
+/// and French boards, and on the English with diagonal jumps, it needs from a tenth to a half.
+const SEARCH_SHARE: u64 = 2;
+/// The same where the census must run anyway, so that the search can spare only a part of it.
+const SEARCH_SHARE_BESIDE_A_FOLD: u64 = 8;
 
 /// Which engine proves the fewest moves from one start.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -59,7 +62,7 @@ impl Route {
         } else if cost <= QUICK || folds_anyway && cost <= SHORT_FOLD {
             Self::CENSUS_AT_ONCE
         } else {
-            Self::Census { head_start: cost / SEARCH_SHARE }
+            Self::Census { head_start: cost / if folds_anyway { SEARCH_SHARE_BESIDE_A_FOLD } else { SEARCH_SHARE } }
         }
     }
 

@@ -9,8 +9,9 @@ use std::{
 
 use anyhow::{Context, Result};
 use clap::ValueHint;
-use pegsol_analyzer::{Analysis, Job, Limit, Measures, Outcome, Request};
+use pegsol_analyzer::{Analysis, Estimate, Job, Limit, Measures, Outcome, Request};
 use pegsol_core::Board;
+use serde::Serialize;
 
 use crate::{
     args::{
@@ -73,6 +74,14 @@ pub struct Args {
     format: Format,
 }
 
+#[derive(Serialize)]
+struct Estimated<'a> {
+    #[serde(flatten)]
+    estimate: &'a Estimate,
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    notices: &'a [String],
+}
+
 pub fn run(args: Args, limits: &Limits) -> Result<Exit> {
     let found = args.source.entry(&args.source.open(true)?)?.found?;
     let job = args.job(&found.board)?;
@@ -80,12 +89,13 @@ pub fn run(args: Args, limits: &Limits) -> Result<Exit> {
     if args.dry_run {
         let estimate = job.estimate(&work.control)?;
         output::print(&match args.format {
-            Format::Json => with_notices(serde_json::to_string(&estimate)?, &found.notices)?,
+            Format::Json => output::json_line(&Estimated { estimate: &estimate, notices: &found.notices })?,
             Format::Table => format!("{}\n{estimate}\n", title(&found)),
         })?;
         return Ok(Exit::of(true, estimate.limit));
     }
-    let outcome = job.run(&work.control)?;
+    let mut outcome = job.run(&work.control)?;
+    outcome.analysis.notices.clone_from(&found.notices);
     let is_timed = work.control.time_left().is_some();
     drop(work);
 
@@ -95,7 +105,7 @@ pub fn run(args: Args, limits: &Limits) -> Result<Exit> {
         ending += &format!("Wrote analysis.json and {REPORT} in {}.\n", input::label(folder));
     }
     output::print(&match args.format {
-        Format::Json => with_notices(outcome.analysis.to_json(), &found.notices)?,
+        Format::Json => outcome.analysis.to_json() + "\n",
         Format::Table if args.shard.is_some() => title(&found) + &ending,
         Format::Table => title(&found) + "\n" + &table::render(&outcome.analysis, &found.board)? + &ending,
     })?;
@@ -104,16 +114,6 @@ pub fn run(args: Args, limits: &Limits) -> Result<Exit> {
     }
     reported.transpose()?;
     Ok(Exit::of(true, outcome.limit))
-}
-
-/// A JSON object, ended with the input's notices if it has any. They are no part of a stored analysis.
-fn with_notices(mut object: String, notices: &[String]) -> Result<String> {
-    if !notices.is_empty() {
-        let end = object[..object.len() - 1].trim_end().len();
-        let indent = if object.contains('\n') { "\n  " } else { "" };
-        object.insert_str(end, &format!(",{indent}\"notices\": {}", serde_json::to_string(notices)?));
-    }
-    Ok(object + "\n")
 }
 
 fn write_report(folder: &Path, analysis: &Analysis) -> Result<()> {
