@@ -57,7 +57,8 @@ class Entry:
 
 ENTRIES = [
     Entry("english", EVERYTHING, quick=True),
-    Entry("french", EVERYTHING),
+    Entry("french", ALL),
+    Entry("french-games", "games,sweeps", "french", shares=2),
     Entry("triangle15", EVERYTHING, quick=True),
     Entry("triangle21", EVERYTHING, quick=True),
     Entry("triangle28", EVERYTHING),
