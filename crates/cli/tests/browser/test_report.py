@@ -117,6 +117,34 @@ class Report(unittest.TestCase):
         self.assertEqual(self.find(".levels .caption").text, "Positions by level for e5 → e5.")
         self.assertIn("those for a1 → a1, of which it is a symmetric image", self.find(".levels .note").text)
 
+    def test_the_player_plays_sweeps_and_the_shortest_game_on_any_image(self):
+        analysis = analyze("triangle15 --measure games,sweeps")
+        self.open(analysis)
+        self.choose("e5", "e5")
+        pair = analysis["starts"][-1]["finishes"][-1]
+        for game in ("sweep_solution", "finishing_sweep_solution"):
+            Select(self.find(".game-choice")).select_by_value(game)
+            self.find("[data-action=last]").click()
+            self.assertEqual(self.holes(".outcome .peg"), ["e5"])
+            sweeps = [move.count("-") for move in self.each(".moves span")]
+            self.assertEqual(
+                max(sweeps) if game == "sweep_solution" else sweeps[-1], pair[game.removesuffix("_solution")]
+            )
+        Select(self.find(".game-choice")).select_by_value("shortest_game")
+        self.browser.refresh()
+        self.assertEqual(self.find(".outcome .heading b").text, "3. Shortest game from e5")
+        self.find("[data-action=last]").click()
+        self.assertEqual(len(self.holes(".outcome .peg")), 8)
+
+    def test_the_chart_of_endings_follows_the_start(self):
+        self.open(analyze("triangle15 --measure games"))
+        self.choose("b2", "a1")
+        self.assertEqual(self.find(".endings .caption").text, "How games end for start b2.")
+        games = [int(text.replace(",", "")) for text in self.each(".endings td:last-child")]
+        self.assertEqual((sum(games), games[-1]), (294543, 14880))
+        bars = self.find(".endings [data-series]").get_attribute("d").count("Z")
+        self.assertEqual(bars, sum(count > 0 for count in games))
+
     def test_what_was_not_measured_or_analysed_is_labelled(self):
         self.open(atlas("wiegleb"))
         self.assertIn("may not be the fewest moves", self.find(".player").text)

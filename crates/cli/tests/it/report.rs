@@ -1,6 +1,10 @@
 //! `pegsol report`. What needs a browser is in `tests/browser`.
 
-use std::{collections::HashMap, env, fs, path::Path};
+mod measures;
+#[cfg(unix)]
+mod reproduce;
+
+use std::{collections::HashMap, env, fs};
 
 use serde_json::{Value, json};
 use tempfile::tempdir;
@@ -158,34 +162,6 @@ fn the_findings_open_with_the_usual_game() {
 }
 
 #[test]
-fn a_found_length_is_not_called_the_fewest() {
-    let line = "triangle15 --start a1 --finish a1";
-    report(&analyze(line), "markdown").says("moves, not proved shortest)");
-    report(&analyze(&format!("{line} --measure shortest")), "markdown").says("(10 moves, shortest)");
-}
-
-#[test]
-fn fewest_moves_that_are_not_proved_are_a_range() {
-    let mut analysis = analyze("triangle15 --start a1 --measure shortest");
-    for (field, value) in [("shortest", json!(null)), ("shortest_at_least", json!(8)), ("shortest_at_most", json!(10))]
-    {
-        analysis["starts"][0]["finishes"][0][field] = value;
-    }
-    for format in ["html", "markdown"] {
-        report(&analysis, format)
-            .says("The shortest solution of any pair takes 8 to 10 moves. For 1 of 3 distinct pairs, only bounds")
-            .says("10 moves, the fewest being 8 to 10");
-    }
-    report(&analysis, "markdown").says("| a1 | a1 | 1 | solvable | 8 to 10 |").says("| a1 | 1 | 8 to 10 |");
-    report(&analysis, "svg").says("Shortest: 8 to 10");
-    let rows = rows(&report(&analysis, "csv"));
-    let cells =
-        |row: usize| ["shortest", "shortest_at_least", "shortest_at_most", "unknown"].map(|name| &rows[row][name]);
-    assert_eq!(cells(0), ["", "8", "10", "shortest"]);
-    assert_eq!(cells(12), ["10", "", "", ""]);
-}
-
-#[test]
 fn the_totals_of_an_incomplete_analysis_say_at_least() {
     let mut analysis = analyze("triangle15");
     for finish in analysis["starts"][4]["finishes"].as_array_mut().unwrap() {
@@ -221,62 +197,6 @@ fn names_stay_text() {
     assert_eq!(row["command"], r"printf '%s\n' 'ooo' | pegsol analyze - --grid square --start a1 --finish a1");
 }
 
-/// Runs the commands in the Markdown report of `original`, and asserts that they give the same figures.
-#[cfg(unix)]
-#[track_caller]
-fn assert_reproduced(original: &Value) {
-    let markdown = report(original, "markdown").exits(0).stdout;
-    let script = markdown.split_once("```sh\n").unwrap().1.split_once("```").unwrap().0;
-    let folder = tempdir().unwrap();
-    let shell = std::process::Command::new("sh")
-        .args(["-ec", &format!("pegsol() {{ \"$PEGSOL\" \"$@\"; }}\n{script}")])
-        .env("PEGSOL", env!("CARGO_BIN_EXE_pegsol"))
-        .current_dir(folder.path())
-        .output();
-    let ran = Ran::from(shell.unwrap());
-    assert_eq!(ran.code, Some(0), "{script}{}", ran.stderr);
-    let again = saved(&folder.path().join("analysis"));
-    for field in ["/board/holes", "/board/grid", "/request", "/summary"] {
-        assert_eq!(again.pointer(field), original.pointer(field), "{script}");
-    }
-}
-
-fn saved(folder: &Path) -> Value {
-    serde_json::from_slice(&fs::read(folder.join("analysis.json")).unwrap()).unwrap()
-}
-
-#[cfg(unix)]
-#[test]
-fn the_printed_commands_reproduce_the_analysis() {
-    assert_reproduced(&analyze("4x3 --grid diagonal --start a1,b2 --start c1 --finish b1 --measure odds,winning"));
-    // A user's file may have the name of a built-in board.
-    assert_reproduced(&edited(&analyze("triangle10"), "/board/name", json!("english")));
-
-    let folder = tempdir().unwrap();
-    for run in [["--finish", "a2", "--measure", "solutions"], ["--finish", "b2", "--start", "a3"]] {
-        pegsol(&[&["analyze", "triangle10", "--out", folder.path().to_str().unwrap()], &run[..]].concat()).exits(0);
-    }
-    assert_reproduced(&saved(folder.path()));
-}
-
-#[cfg(unix)]
-#[test]
-fn any_board_is_reproduced_from_its_picture() {
-    use pegsol_analyzer::{Control, Job, Request};
-    use pegsol_core::{Board, Grid};
-
-    let mut rng = fastrand::Rng::with_seed(5);
-    for round in 0..45 {
-        let grid = [Grid::Square, Grid::Diagonal, Grid::Triangular][round % 3];
-        let cells: Vec<_> = (0..rng.usize(2..14)).map(|_| (rng.i32(0..4), rng.i32(0..5))).collect();
-        let board = Board::new("mine", grid, cells).unwrap();
-        if board.hole_count() > 1 {
-            let analysis = Job::new(Request::new(board)).run(&Control::default()).unwrap().analysis;
-            assert_reproduced(&serde_json::to_value(analysis).unwrap());
-        }
-    }
-}
-
 #[test]
 fn false_evidence_is_refused() {
     let analysis = analyze("triangle15");
@@ -303,7 +223,7 @@ fn an_analysis_that_disagrees_with_itself_is_flagged() {
 
 #[test]
 fn no_edit_causes_a_panic() {
-    let analysis = analyze("triangle10 --start a2 --start a1,a3 --measure all");
+    let analysis = analyze("triangle10 --start a2 --start a1,a3 --measure all,games,sweeps");
     let pair = first(&analysis, "solvable");
     let level =
         json!([{"pegs": u32::MAX, "positions": "0", "distinct": "0"}, {"pegs": 0, "positions": "1", "distinct": "1"}]);
@@ -314,6 +234,8 @@ fn no_edit_causes_a_panic() {
         (format!("{pair}/solutions"), json!("9".repeat(1000))),
         (format!("{pair}/levels"), level),
         (format!("{pair}/levels/0/positions"), json!("9".repeat(1000))),
+        ("/starts/0/endings/0/pegs".to_owned(), json!(u32::MAX)),
+        ("/starts/0/endings".to_owned(), json!([])),
         ("/starts/1/finishes".to_owned(), json!([])),
         ("/starts/1".to_owned(), analysis["starts"][0].clone()),
         ("/starts/0/fewest_pegs".to_owned(), json!(0)),

@@ -3,7 +3,7 @@
 //! A missing number is an empty cell, so that its column stays numeric. The columns `unknown` and `not_measured` name
 //! such cells. Columns that only some requests bring come last, so that the others never move.
 
-use pegsol_analyzer::{Field, Measure, Measures, Subject};
+use pegsol_analyzer::{Field, Kind, Measure, Measures, Subject};
 use pegsol_core::Notation;
 
 use crate::{
@@ -23,7 +23,7 @@ use crate::{
 type Cells = Vec<(&'static str, String)>;
 
 pub fn render(analyses: &[CheckedAnalysis<'_>]) -> String {
-    let fields: Vec<_> = fields::reported(analyses).filter(|&field| fields::is_scalar(field)).collect();
+    let fields: Vec<_> = fields::reported(analyses).filter(|&field| fits_a_cell(field)).collect();
     let (basic, others): (Vec<_>, Vec<_>) = fields.iter().partition(|&&field| Measures::all().gives(field));
     let mut terms = terms(analyses).iter().map(|(term, meaning)| format!("{term}: {meaning}")).collect::<Vec<_>>();
     let has_shortest = analyses.iter().any(|checked| checked.measures().has(Measure::Shortest));
@@ -84,7 +84,12 @@ impl Row<'_> {
     }
 
     fn values(&self, fields: &[Field]) -> Cells {
-        fields.iter().map(|&field| (field.name(), digits(self.quantity(field).exact()))).collect()
+        let games = || self.checked.start_of(self.pair).games.iter().chain(&self.pair.games);
+        let cell = |field| match games().find(|(of, _)| *of == field) {
+            Some((_, game)) => game.write(&self.checked.board, Notation::Standard),
+            None => self.quantity(field).exact().map(Scalar::digits).unwrap_or_default(),
+        };
+        fields.iter().map(|&field| (field.name(), cell(field))).collect()
     }
 
     /// Both are empty once `shortest` is proved.
@@ -109,6 +114,6 @@ impl Row<'_> {
     }
 }
 
-fn digits(number: Option<&Scalar>) -> String {
-    number.map(Scalar::digits).unwrap_or_default()
+fn fits_a_cell(field: Field) -> bool {
+    fields::is_scalar(field) || field.kind() == Kind::Game
 }

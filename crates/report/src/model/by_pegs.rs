@@ -9,6 +9,7 @@ use pegsol_analyzer::{
 
 use super::{
     checked::CheckedAnalysis,
+    entry::CheckedStart,
     quantity::{Quantity, Scalar},
     table::{Cell, Table},
 };
@@ -103,4 +104,27 @@ pub fn why_no_levels(checked: &CheckedAnalysis<'_>) -> &'static str {
     } else {
         "Not measured. The measures levels and reachable add a chart and tables here."
     }
+}
+
+/// How games end, for every distinct start where that is known. The start of the featured pair is first.
+pub fn endings(checked: &CheckedAnalysis<'_>) -> Vec<Breakdown> {
+    let breakdown = |start: &CheckedStart<'_>| {
+        let endings = &start.entry.endings;
+        let series = vec![
+            Series::of("Sequences", endings, |ending| (ending.pegs, ending.sequences.clone())),
+            Series::of("Stuck positions", endings, |ending| (ending.pegs, ending.stuck.clone())),
+            Series::of("Games", endings, |ending| (ending.pegs, ending.games.clone())),
+        ];
+        Breakdown {
+            id: start.id(),
+            subject: format!("start {}", checked.start_name(start)),
+            topic: "How games end",
+            series,
+        }
+    };
+    let mut all: Vec<_> =
+        checked.distinct_starts().filter(|start| has_rows(&start.entry.endings)).map(breakdown).collect();
+    let featured = checked.start_of(checked.featured()).id();
+    all.sort_by_key(|breakdown| breakdown.id != featured);
+    all
 }

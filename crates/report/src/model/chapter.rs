@@ -1,5 +1,7 @@
 //! What the HTML and Markdown reports both say about one analysis.
 
+use pegsol_analyzer::Measure;
+
 use super::{
     by_pegs::{self, Breakdown},
     checked::CheckedAnalysis,
@@ -25,6 +27,8 @@ pub struct Chapter {
     pub holes: Table,
     pub levels: Vec<Breakdown>,
     pub why_no_levels: &'static str,
+    /// `None` if games were not asked for, and empty if the run stopped before it had counted any.
+    pub endings: Option<Vec<Breakdown>>,
     pub evidence: Vec<Evidence>,
     pub provenance: String,
     pub commands: String,
@@ -46,6 +50,7 @@ impl Chapter {
             holes: tables::finishing_holes(checked),
             levels: by_pegs::levels(checked),
             why_no_levels: by_pegs::why_no_levels(checked),
+            endings: checked.measures().has(Measure::Games).then(|| by_pegs::endings(checked)),
             evidence: evidence::all(checked),
             provenance: reproduce::provenance(checked),
             commands: Reproduction::of(checked).commands(),

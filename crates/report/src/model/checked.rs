@@ -80,6 +80,10 @@ impl<'a> CheckedAnalysis<'a> {
 
     fn check_evidence(&mut self, is_shown: fn(&CheckedPair<'_>) -> bool) -> Result<(), Error> {
         let Self { board, starts, pairs, .. } = self;
+        for start in starts.iter_mut() {
+            let subject = format!("start {}", board.hole_names(start.vacant).join("+"));
+            start.check(board).map_err(|fault| Error::FalseEvidence { subject, fault })?;
+        }
         let shown = pairs.par_iter_mut().enumerate().filter(|(_, pair)| is_shown(pair));
         let failure = shown.find_map_first(|(index, pair)| {
             pair.check(board, board.complement(starts[pair.start].vacant)).err().map(|fault| (index, fault))

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use pegsol_analyzer::{
-    Field, Kind, Subject,
+    Field, Kind, Subject, Value,
     analysis::{Finish, Measured, ReasonKind, Start, VerdictKind},
 };
 use pegsol_core::{Board, Goal, Hole, Pagoda, Position, Solution, replay};
@@ -16,6 +16,8 @@ pub struct CheckedStart<'a> {
     /// Where its pairs are among those of the analysis.
     pub pairs: Range<usize>,
     pub orbit: Orbit,
+    /// The games that its measures give, once they have been replayed.
+    pub games: Vec<(Field, Solution)>,
 }
 
 pub struct CheckedPair<'a> {
@@ -24,14 +26,29 @@ pub struct CheckedPair<'a> {
     pub start: usize,
     pub hole: Hole,
     pub orbit: Orbit,
-    /// Like the pagoda, it is here only once it has been checked.
+    /// Like the other games and the pagoda, it is here only once it has been checked.
     pub solution: Option<Solution>,
+    /// The solutions that its measures give.
+    pub games: Vec<(Field, Solution)>,
     pub pagoda: Option<Pagoda>,
 }
 
 impl<'a> CheckedStart<'a> {
     pub fn new(entry: &'a Start, vacant: Position, pairs: Range<usize>) -> Self {
-        Self { entry, vacant, pairs, orbit: Orbit::default() }
+        Self { entry, vacant, pairs, orbit: Orbit::default(), games: Vec::new() }
+    }
+
+    /// Replays its games, and keeps them. The error says what is wrong.
+    pub fn check(&mut self, board: &Board) -> Result<(), String> {
+        for (field, text) in written_games(Subject::Start, |field| self.entry.get(field)) {
+            let (game, left) = replayed(board, board.complement(self.vacant), field.name(), &text)?;
+            ensure(
+                board.legal_jumps(left).next().is_none(),
+                &format!("its {} is not played to the end", field.name()),
+            )?;
+            self.games.push((field, game));
+        }
+        Ok(())
     }
 
     /// A name in the page, which the start shares with its images.
@@ -55,7 +72,7 @@ impl<'a> CheckedStart<'a> {
 
 impl<'a> CheckedPair<'a> {
     pub fn new(entry: &'a Finish, start: usize, hole: Hole) -> Self {
-        Self { entry, start, hole, orbit: Orbit::default(), solution: None, pagoda: None }
+        Self { entry, start, hole, orbit: Orbit::default(), solution: None, games: Vec::new(), pagoda: None }
     }
 
     /// Checks the solution or proof for a start of `pegs`, and keeps it. The error says what is wrong.
@@ -64,9 +81,15 @@ impl<'a> CheckedPair<'a> {
         match (entry.verdict, entry.reason) {
             (VerdictKind::Solvable, _) => {
                 let text = entry.solution.as_deref().ok_or("it is called solvable but has no solution")?;
-                let (solution, left) = replayed(board, pegs, "solution", text)?;
-                ensure(left == hole.into(), "its solution does not leave one peg in that hole")?;
-                self.solution = Some(solution);
+                let won = |name: &str, text: &str| {
+                    let (game, left) = replayed(board, pegs, name, text)?;
+                    ensure(left == hole.into(), &format!("its {name} does not leave one peg in that hole"))
+                        .map(|()| game)
+                };
+                self.solution = Some(won("solution", text)?);
+                for (field, text) in written_games(Subject::Pair, |field| entry.get(field)) {
+                    self.games.push((field, won(field.name(), &text)?));
+                }
             }
             (VerdictKind::Impossible, Some(ReasonKind::Class)) => {
                 let class = |position| board.classes().of(position);
@@ -108,8 +131,8 @@ impl<'a> CheckedPair<'a> {
 
     pub fn quantity(&self, field: Field) -> Quantity {
         match self.entry.get(field) {
-            // A number of moves or jumps describes a solution, and an impossible pair has none.
-            _ if self.is_impossible() && field.kind() == Kind::Number => Quantity::Inapplicable,
+            // These describe a solution, and an impossible pair has none.
+            _ if self.is_impossible() && matches!(field.kind(), Kind::Number | Kind::Game) => Quantity::Inapplicable,
             Measured::Unknown if field == Field::Shortest => {
                 Quantity::between(self.entry.shortest_at_least, self.entry.shortest_at_most)
             }
@@ -120,6 +143,12 @@ impl<'a> CheckedPair<'a> {
     pub fn known_fields(&self) -> usize {
         Field::of(Subject::Pair).filter(|&field| self.entry.get(field).known().is_some()).count()
     }
+}
+
+/// The fields that are games and are known, as they are written.
+fn written_games(subject: Subject, get: impl Fn(Field) -> Measured<Value>) -> Vec<(Field, String)> {
+    let written = |field| if let Measured::Known(Value::Game(text)) = get(field) { Some((field, text)) } else { None };
+    Field::of(subject).filter(|field| field.kind() == Kind::Game).filter_map(written).collect()
 }
 
 /// The game that `text` writes, and the pegs that it leaves. `name` is what the error calls it.

@@ -1,7 +1,7 @@
 //! The games and pagodas that a report lists, each of which was checked for it.
 
 use pegsol_analyzer::Field;
-use pegsol_core::{Notation, Pagoda, Solution};
+use pegsol_core::{Board, Notation, Pagoda, Solution};
 
 use super::{checked::CheckedAnalysis, entry::CheckedPair, quantity::Quantity};
 use crate::text::counted;
@@ -30,9 +30,40 @@ pub fn all(checked: &CheckedAnalysis<'_>) -> Vec<Evidence> {
     let mut all = Vec::new();
     for pair in checked.distinct_pairs() {
         all.extend(pair.solution.iter().map(|game| solution(checked, pair, game)));
+        let example = |(field, game): &(Field, Solution)| {
+            example(&checked.board, pair.id(), checked.pair_name(pair), *field, game)
+        };
+        all.extend(pair.games.iter().map(example));
         all.extend(pair.pagoda.iter().map(|weights| pagoda(checked, pair, weights)));
     }
+    for start in checked.distinct_starts() {
+        let subject = format!("start {}", checked.start_name(start));
+        all.extend(
+            start.games.iter().map(|(field, game)| example(&checked.board, start.id(), subject.clone(), *field, game)),
+        );
+    }
     all
+}
+
+/// A game that a measure gives. What is said of its length and its moves is counted from the game itself.
+fn example(board: &Board, id: String, subject: String, field: Field, game: &Solution) -> Evidence {
+    let sweep = match field {
+        Field::SweepSolution => game.moves().zip(1..).max_by_key(|(jumps, _)| jumps.len()),
+        Field::FinishingSweepSolution => game.moves().zip(1..).last(),
+        _ => None,
+    };
+    let sweep = sweep.map(|(jumps, number): (_, usize)| format!("move {number} has {}", counted(jumps.len(), "jump")));
+    let note = match &sweep {
+        Some(sweep) => format!("{} Its {sweep}.", field.definition()),
+        None => field.definition().to_owned(),
+    };
+    Evidence {
+        id,
+        subject,
+        summary: format!("{}: {}", field.heading(), sweep.unwrap_or_else(|| counted(game.jumps().len(), "jump"))),
+        text: game.write(board, Notation::Standard),
+        game: Some(GameLabel { name: field.name(), title: field.title(), note }),
+    }
 }
 
 /// A solution's length is called the fewest only if the analysis proves that it is.

@@ -18,6 +18,7 @@ class Explorer {
     this.finishBoard = this.startBoard.copy(this.panels.finish.querySelector(".stage"), "Finishes of the chosen start");
     this.outcome = new Outcome(article, this.startBoard);
     this.levels = this.#chart(".levels", ["Start", "Finish"]);
+    this.endings = this.#chart(".endings", ["Start"]);
 
     const menus = (name) => [...article.querySelectorAll(`.${name}-choice`)];
     this.menus = { start: menus("start"), finish: menus("finish"), measure: article.querySelector(".measure") };
@@ -141,6 +142,8 @@ class Explorer {
       this.outcome.show(start, finish, pair, choice.game);
     }
     this.#showLevels(start, `${start.name} → ${holes[finish]}`, pair);
+    const subject = `start ${start.name}`;
+    this.endings?.show(start.id, subject, this.endings.has(start.id) ? "" : `The games of ${subject} were not counted.`);
   }
 
   #paintFinishes(start) {

@@ -15,13 +15,13 @@ class Outcome {
     this.panel.hidden = !pair;
     if (!pair) return;
     const { holes, symmetries } = this.board.data;
-    const verdict = pair.reason ? `impossible by ${pair.reason}` : pair.verdict;
-    this.heading.textContent = `3. ${start.name} → ${holes[finish]} is ${verdict}`;
-
     const ofPair = this.#games(pair.id, pair.image, finish);
     const ofStart = this.#games(start.id, symmetries[start.symmetry]);
     const choices = [...(ofPair.length ? ofPair : [{ name: "verdict", title: "Verdict" }]), ...ofStart];
     const game = choices.find(({ name }) => name === wanted) ?? choices[0];
+    const verdict = pair.reason ? `impossible by ${pair.reason}` : pair.verdict;
+    const subject = ofStart.includes(game) ? `${game.title} from ${start.name}` : `${start.name} → ${holes[finish]} is ${verdict}`;
+    this.heading.textContent = `3. ${subject}`;
     this.menu.replaceChildren(...choices.map(({ name, title }) => new Option(title, name)));
     this.menu.value = game.name;
     this.menu.parentElement.hidden = choices.length < 2;

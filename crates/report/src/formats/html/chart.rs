@@ -20,6 +20,8 @@ const TOP: f64 = 16.0;
 const BOTTOM: f64 = 336.0;
 /// The axis begins this many powers of ten below 1, so that a count of 1 stands clear of it.
 const FOOT: f64 = 0.3;
+/// The share of its column that a bar fills, leaving a gap to the next.
+const BAR_SHARE: f64 = 0.7;
 /// More labels than this along an axis would run together on a phone.
 const MOST_TICKS: u32 = 11;
 
@@ -33,7 +35,7 @@ pub struct Chart {
     /// Each tick's y and power of ten.
     powers: Vec<(f64, u32)>,
     curves: Vec<Curve>,
-    /// Whether there is more than one breakdown.
+    /// Whether the breakdowns that are not shown are drawn faintly. Bars would hide each other.
     has_others: bool,
     table: Table,
     data: String,
@@ -47,6 +49,12 @@ struct Curve {
     all: String,
 }
 
+#[derive(Clone, Copy, PartialEq)]
+enum Mark {
+    Line,
+    Bars,
+}
+
 /// Where counts lie in the plot.
 struct Axes {
     most_pegs: u32,
@@ -56,26 +64,28 @@ struct Axes {
 impl Chart {
     /// Lines for the reachable and the winning positions. `None` if there are no levels.
     pub fn of_levels(board: &Board, levels: &[Breakdown]) -> Option<Self> {
-        Self::new(board, levels, "Positions", &["Reachable", "Winning"], line)
+        Self::new(board, levels, "Positions", &["Reachable", "Winning"], Mark::Line)
     }
 
-    /// Draws the series of these `titles`, each as the `path` through its points.
+    /// Bars for the games that end with each number of pegs. `None` if no start's are known.
+    pub fn of_endings(board: &Board, endings: &[Breakdown]) -> Option<Self> {
+        Self::new(board, endings, "Games", &["Games"], Mark::Bars)
+    }
+
+    /// Draws the series that have these `titles`.
     fn new(
         board: &Board,
         breakdowns: &[Breakdown],
         noun: &'static str,
         titles: &[&'static str],
-        path: fn(&[(f64, f64)]) -> String,
+        mark: Mark,
     ) -> Option<Self> {
         let first = breakdowns.first()?;
         let most_pegs = (board.hole_count() as u32 - 1).max(2);
         let powers = |breakdown, title| powers_of_ten(breakdown, title, most_pegs);
         let all = breakdowns.iter().flat_map(|each| titles.iter().flat_map(move |title| powers(each, title)));
         let axes = Axes { most_pegs, decades: all.map(|(_, power)| power).fold(1.0, f64::max).ceil() };
-        let drawn = |breakdown, title| {
-            let points = powers(breakdown, title).into_iter().map(|(pegs, power)| (axes.x(pegs), axes.y(power)));
-            path(&points.collect::<Vec<_>>())
-        };
+        let drawn = |breakdown, title| axes.path(mark, &powers(breakdown, title));
         let curve = |&title| Curve {
             title,
             shown: drawn(first, title),
@@ -98,7 +108,7 @@ impl Chart {
             pegs: axes.peg_ticks(),
             powers: axes.power_ticks(),
             curves: titles.iter().map(curve).filter(|curve| !curve.all.is_empty()).collect(),
-            has_others: breakdowns.len() > 1,
+            has_others: breakdowns.len() > 1 && mark == Mark::Line,
             table: first.table(),
             data: script_safe(&data.into()),
         })
@@ -115,10 +125,6 @@ fn powers_of_ten(breakdown: &Breakdown, title: &str, most_pegs: u32) -> Vec<(u32
         .collect()
 }
 
-fn line(points: &[(f64, f64)]) -> String {
-    points.iter().enumerate().map(|(index, (x, y))| format!("{}{x} {y}", if index == 0 { 'M' } else { 'L' })).collect()
-}
-
 impl Axes {
     /// Each number of pegs has a column, and this is its middle.
     fn x(&self, pegs: u32) -> f64 {
@@ -127,6 +133,19 @@ impl Axes {
 
     fn y(&self, power: f64) -> f64 {
         ((BOTTOM - (BOTTOM - TOP) * (power + FOOT) / (self.decades + FOOT)) * 10.0).round() / 10.0
+    }
+
+    /// The SVG path of a series, from the power of ten at each number of pegs.
+    fn path(&self, mark: Mark, powers: &[(u32, f64)]) -> String {
+        let half_width = (BAR_SHARE / 2.0 * (RIGHT - LEFT) / f64::from(self.most_pegs)).round();
+        let piece = |(index, &(pegs, power)): (usize, &(u32, f64))| {
+            let (x, y) = (self.x(pegs), self.y(power));
+            match mark {
+                Mark::Line => format!("{}{x} {y}", if index == 0 { 'M' } else { 'L' }),
+                Mark::Bars => format!("M{} {BOTTOM}V{y}H{}V{BOTTOM}Z", x - half_width, x + half_width),
+            }
+        };
+        powers.iter().enumerate().map(piece).collect()
     }
 
     fn peg_ticks(&self) -> Vec<(f64, u32)> {

@@ -62,6 +62,7 @@ struct Article {
     finishes: Map,
     miniatures: Vec<Miniature>,
     levels: Option<Chart>,
+    endings: Option<Chart>,
     data: String,
 }
 
@@ -82,6 +83,7 @@ impl Article {
             finishes: Map::of_finishes(checked),
             miniatures: Miniature::all(checked),
             levels: Chart::of_levels(board, &text.levels),
+            endings: text.endings.as_ref().and_then(|endings| Chart::of_endings(board, endings)),
             data: explorer::data(checked),
             text,
         }
