@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::{
     beam::{self, Player, Style, Weights},
     proof::{Proof, prove},
-    rules::Problem,
+    rules::{Direction, Pagodas, Problem},
 };
 use crate::{
     model::Limit,
@@ -22,6 +22,8 @@ const FIRST_WIDTH: u64 = 256;
 const MOST_TRAINING: u64 = 300_000_000;
 /// About how many moves a position has.
 const MOVES_PER_POSITION: u64 = 32;
+/// Pagodas are learned after a step of this effort. That takes a few tenths of a second.
+const LEARN_PAGODAS_FROM: u64 = 1_000_000;
 /// No proof is expected to be cheaper: building its tables takes as long as this effort.
 const LEAST_PROOF: u64 = 50_000;
 /// The least and the most that a proof is expected to cost, as multiples of the one before.
@@ -81,6 +83,9 @@ enum Work {
 /// A search for the fewest moves that improves for as long as it is given [steps](Self::step).
 pub(crate) struct MoveSearch {
     problem: Problem,
+    /// Forward and backward. They are learned once the steps are long enough to repay it.
+    pagodas: [Pagodas; 2],
+    has_learned_pagodas: bool,
     name: String,
     target: Option<u32>,
     bounds: Bounds,
@@ -100,7 +105,17 @@ impl MoveSearch {
             Bounds { at_least: problem.moves_to_goal(problem.regions.cover(start.bits())), best: None }
         };
         let (name, progress) = (String::new(), Progress::default());
-        let mut search = Self { problem, name, target: None, bounds, progress, too_large: Vec::new() };
+        let pagodas = Direction::BOTH.map(|direction| Pagodas::of_colours(&problem, direction));
+        let mut search = Self {
+            problem,
+            pagodas,
+            has_learned_pagodas: false,
+            name,
+            target: None,
+            bounds,
+            progress,
+            too_large: Vec::new(),
+        };
         search.raise(0);
         search
     }
@@ -158,20 +173,17 @@ impl MoveSearch {
         self.next_work().map(|work| self.expected_effort(work))
     }
 
-    /// A rough guess at the effort of all the proofs that would settle the search, if the best solution stands.
-    pub fn effort_to_settle(&self) -> u64 {
-        if self.too_large.contains(&Work::Proof) {
-            return u64::MAX;
-        }
-        let next = self.expected_effort(Work::Proof);
-        (self.bounds.at_least..=self.limit()).fold(0, |sum, _| next.max(sum.saturating_mul(GROWTH.0)))
-    }
-
     /// Runs a wider beam or tries to raise the lower bound, and returns the effort that this took: at most a few
     /// times [`next_effort`](Self::next_effort). A step that is stopped changes nothing.
     pub fn step(&mut self, control: &Control) -> Result<u64, Halt> {
         let Some(work) = self.next_work() else { return Ok(0) };
         self.report(work, control);
+        if !self.has_learned_pagodas && self.progress.beam_effort.max(self.progress.proof_effort) >= LEARN_PAGODAS_FROM
+        {
+            let [forward, backward] =
+                Direction::BOTH.map(|direction| Pagodas::learn(&self.problem, direction, control));
+            (self.pagodas, self.has_learned_pagodas) = ([forward?, backward?], true);
+        }
         let mut effort = 0;
         let outcome = match work {
             Work::Beam => self.widen_beam(&mut effort, control),
@@ -217,7 +229,8 @@ impl MoveSearch {
         if self.progress.width == 0 { 0 } else { self.pass_effort().saturating_mul(2).min(MOST_TRAINING) }
     }
 
-    /// The cheaper kind of work. A proof counts as cheap if it settles the search, and as dear if it is one of many.
+    /// The cheaper kind of work. A proof counts as cheap if it nearly settles the search, and as dear if it is one
+    /// of many: the beams so far have cost about three times the next one.
     fn next_work(&self) -> Option<Work> {
         if self.is_settled() {
             return None;
@@ -236,7 +249,7 @@ impl MoveSearch {
         if width.saturating_mul(beam::bytes_per_width(limit)) > control.memory() {
             return Err(Limit::Memory.into());
         }
-        let (player, style) = (Player::new(&self.problem), self.progress.style);
+        let (player, style) = (Player::new(&self.problem, &self.pagodas[0]), self.progress.style);
         let weights = beam::train(&player, &self.progress.weights, style, self.training_effort(), effort, control)?;
         let pass = beam::pass(&player, &weights, width as usize, limit, effort, control)?;
         let style = if pass.solution.is_some() { style } else { style.next() };
@@ -249,10 +262,10 @@ impl MoveSearch {
 
     fn try_proof(&mut self, effort: &mut u64, control: &Control) -> Result<(), Halt> {
         let allowed = self.expected_effort(Work::Proof).saturating_mul(OVERRUN);
-        match prove(&self.problem, self.bounds.at_least, allowed, effort, control)? {
+        match prove(&self.problem, &self.pagodas, self.bounds.at_least, allowed, effort, control)? {
             Proof::Found(solution) => self.learn(Bounds { at_least: 0, best: Some(solution) })?,
             Proof::Exhausted => {
-                self.raise(self.bounds.at_least + 1);
+                self.learn(Bounds { at_least: self.bounds.at_least + 1, best: None })?;
                 let growth = (*effort / self.progress.proof_effort.max(1)).clamp(GROWTH.0, GROWTH.1);
                 self.progress.proof_effort = *effort;
                 self.progress.next_proof_effort = effort.saturating_mul(growth);

@@ -5,9 +5,10 @@ use std::collections::HashSet;
 use pegsol_core::{Board, Goal, Grid, Hole, Position, replay};
 
 use super::{
-    Bounds, MoveSearch,
+    Bounds, MoveSearch, Progress,
+    beam::{self, Player, Weights},
     proof::{Proof, prove},
-    rules::Problem,
+    rules::{Direction, Pagodas, Problem},
 };
 use crate::runtime::Control;
 
@@ -105,8 +106,9 @@ fn proofs_alone_refute_each_shorter_length_and_find_the_shortest() {
             continue;
         }
         let (fewest, problem) = (plain_fewest_moves(&board, start, goal), Problem::new(&board, start, goal));
+        let pagodas = Direction::BOTH.map(|direction| Pagodas::learn(&problem, direction, &control).unwrap());
         for limit in 1..=fewest.unwrap_or(problem.jumps()) {
-            match prove(&problem, limit, u64::MAX, &mut 0, &control).unwrap() {
+            match prove(&problem, &pagodas, limit, u64::MAX, &mut 0, &control).unwrap() {
                 Proof::Found(solution) => {
                     assert!(goal.is_met(replay(&board, start, solution.ends()).unwrap()), "seed {seed}");
                     assert_eq!(Some(solution.moves().count() as u32), fewest, "seed {seed}");
@@ -118,4 +120,142 @@ fn proofs_alone_refute_each_shorter_length_and_find_the_shortest() {
         }
     }
     assert!(found > cases() / 8);
+}
+
+#[test]
+fn a_beam_that_leaves_nothing_out_is_exact_and_a_narrow_one_claims_nothing() {
+    let (control, mut exhaustive, mut trimmed) = (Control::default(), 0, 0);
+    for seed in 0..cases() {
+        let (board, start, goal) = random_problem(seed);
+        if start.len() <= goal.pegs() {
+            continue;
+        }
+        let (fewest, problem) = (plain_fewest_moves(&board, start, goal), Problem::new(&board, start, goal));
+        let pagodas = Pagodas::of_colours(&problem, Direction::Forward);
+        let player = Player::new(&problem, &pagodas);
+        for width in [2, 200] {
+            let pass = beam::pass(&player, &Weights::default(), width, problem.jumps(), &mut 0, &control).unwrap();
+            let moves = pass.solution.map(|solution| solution.moves().count() as u32);
+            assert!(moves.is_none() || fewest.is_some() && fewest <= moves, "seed {seed}");
+            assert!(!pass.is_exhaustive || moves == fewest, "seed {seed}");
+            *if pass.is_exhaustive { &mut exhaustive } else { &mut trimmed } += 1;
+        }
+    }
+    assert!(exhaustive > cases() / 8 && trimmed > cases() / 8);
+}
+
+#[test]
+fn a_move_changes_each_cover_by_one_at_most() {
+    let mut random = fastrand::Rng::with_seed(0);
+    let diagonal = Board::named("english").unwrap().with_grid(Grid::Diagonal);
+    for board in ["wiegleb", "9x9", "triangle120"].map(|name| Board::named(name).unwrap()).into_iter().chain([diagonal])
+    {
+        let start = board.complement(Hole::new(1).into());
+        let regions = Problem::new(&board, start, Goal::Any).regions;
+        for _ in 0..20 {
+            let (mut pegs, mut before_move, mut at) = (start, start, None);
+            while let Some(jump) = random.choice(board.legal_jumps(pegs).collect::<Vec<_>>()) {
+                let onward = board.legal_jumps(pegs).find(|jump| Some(jump.from) == at);
+                before_move = if onward.is_some() { before_move } else { pegs };
+                let jump = onward.unwrap_or(jump);
+                (pegs, at) = (pegs ^ jump.mask(), Some(jump.to));
+                assert!(regions.cover(before_move.bits()).distance(regions.cover(pegs.bits())) <= 1);
+            }
+        }
+    }
+}
+
+fn search(board: &str, start: &str, finish: &str) -> MoveSearch {
+    let board = Board::named(board).unwrap();
+    let goal = board.holes_named(finish).map_or(Goal::Any, Goal::Pattern);
+    MoveSearch::new(&board, board.complement(board.holes_named(start).unwrap()), goal)
+}
+
+fn run_to_end(mut search: MoveSearch, control: &Control) -> MoveSearch {
+    while search.next_effort().is_some() {
+        search.step(control).unwrap();
+    }
+    search
+}
+
+/// The triangles' are George Bell's, and the English board's is Bergholt's, proved by Beasley.
+#[test]
+fn published_minima_are_proved() {
+    for (board, start, finish, moves) in
+        [("triangle21", "c5", "c5", 9), ("triangle28", "a3", "a5", 12), ("english", "d4", "d4", 18)]
+    {
+        assert_eq!(run_to_end(search(board, start, finish), &Control::default()).bounds().proved(), Some(moves));
+    }
+}
+
+#[test]
+fn a_target_is_met_or_refuted() {
+    let with_target = |target| {
+        let mut search = search("triangle21", "c5", "c5");
+        search.set_target(Some(target));
+        run_to_end(search, &Control::default())
+    };
+    assert_eq!(with_target(8).bounds().at_least, 9);
+    assert_eq!(with_target(9).bounds().at_most(), Some(9));
+    assert!(with_target(12).bounds().at_most().is_some_and(|moves| moves <= 12));
+}
+
+#[test]
+fn training_finds_a_shorter_solution_than_the_first_weights() {
+    let (board, control) = (Board::named("triangle55").unwrap(), Control::default());
+    let problem = Problem::new(&board, board.complement(board.hole("a3").unwrap().into()), Goal::Any);
+    let pagodas = Pagodas::of_colours(&problem, Direction::Forward);
+    let player = Player::new(&problem, &pagodas);
+    let moves = |weights: &Weights| {
+        let pass = beam::pass(&player, weights, 30, problem.jumps(), &mut 0, &control).unwrap();
+        pass.solution.map_or(usize::MAX, |solution| solution.moves().count())
+    };
+    let trained =
+        beam::train(&player, &Weights::default(), beam::Style::Balanced, 6_000_000, &mut 0, &control).unwrap();
+    assert!(moves(&trained) < moves(&Weights::default()), "{} against {}", moves(&trained), moves(&Weights::default()));
+}
+
+#[test]
+fn neither_threads_nor_resuming_change_the_course() {
+    const STEPS: usize = 8;
+    let course = |threads: usize, resumes: bool| {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+        let mut running = search("6x6", "a1", "a1");
+        let step = |_| {
+            if resumes {
+                let stored = serde_json::to_string(running.progress()).unwrap();
+                let bounds = running.bounds().clone();
+                running = search("6x6", "a1", "a1").resumed(serde_json::from_str(&stored).unwrap());
+                running.learn(bounds).unwrap();
+            }
+            (pool.install(|| running.step(&Control::default())).unwrap(), running.bounds().clone())
+        };
+        (0..STEPS).map(step).collect::<Vec<_>>()
+    };
+    assert_eq!(course(1, false), course(3, true));
+}
+
+#[test]
+fn stored_progress_is_read() {
+    let stored =
+        r#"{"width":980,"beam_effort":7,"weights":[1,-2],"style":"bold","proof_effort":5,"next_proof_effort":9}"#;
+    let progress: Progress = serde_json::from_str(stored).unwrap();
+    assert_eq!(serde_json::to_string(&progress).unwrap(), stored);
+    // Weights that do not fit the problem are set aside.
+    let resumed = search("triangle15", "a1", "a1").resumed(progress);
+    assert_eq!(run_to_end(resumed, &Control::default()).bounds().proved(), Some(10));
+}
+
+#[test]
+fn too_little_memory_leaves_true_bounds() {
+    let search = run_to_end(search("triangle36", "a7", "a7"), &Control::default().with_memory(250_000));
+    assert!(!search.is_settled());
+    assert!(search.bounds().at_least <= 13 && search.bounds().at_most().is_some_and(|moves| moves >= 13));
+}
+
+#[test]
+fn bounds_that_cannot_be_true_are_refused() {
+    let best = run_to_end(search("triangle21", "c5", "c5"), &Control::default()).bounds().best.clone();
+    assert!(search("triangle21", "c5", "c5").learn(Bounds { at_least: 10, best: best.clone() }).is_err());
+    assert!(search("triangle21", "a1", "a1").learn(Bounds { at_least: 0, best }).is_err());
 }

@@ -119,7 +119,7 @@ fn solution(player: &Player, layers: &[Vec<Ranked>], winner: u128) -> Result<Sol
     let mut path = vec![Position::from_bits(winner)];
     for layer in layers.iter().rev() {
         let mut candidates = layer.iter().map(|ranked| Position::from_bits(ranked.pegs()));
-        path.insert(0, Problem::parent(&player.generator, path[0], &mut candidates)?);
+        path.insert(0, Problem::parent(&player.generator, path[0], MOST_MOVES, &mut candidates)?);
     }
     player.problem.solution(&path)
 }

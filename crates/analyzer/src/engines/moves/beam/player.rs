@@ -14,7 +14,7 @@ pub const MOST_MOVES: usize = 1 << 14;
 pub struct Player<'a> {
     pub(super) problem: &'a Problem,
     pub(super) generator: Generator<u128>,
-    pub(super) pagodas: Pagodas,
+    pub(super) pagodas: &'a Pagodas,
     /// For each hole, those that follow it on a line.
     pub(super) neighbours: Vec<Position>,
     next_to_pegs: Bytewise<u128>,
@@ -22,7 +22,7 @@ pub struct Player<'a> {
 }
 
 impl<'a> Player<'a> {
-    pub fn new(problem: &'a Problem) -> Self {
+    pub fn new(problem: &'a Problem, pagodas: &'a Pagodas) -> Self {
         let board = &problem.board;
         let mut neighbours = vec![Position::EMPTY; board.hole_count()];
         for (a, b) in board.jumps().iter().flat_map(|jump| [(jump.from, jump.over), (jump.over, jump.from)]) {
@@ -32,7 +32,7 @@ impl<'a> Player<'a> {
         Self {
             problem,
             generator: Generator::new(board, Direction::Forward),
-            pagodas: Pagodas::new(problem, Direction::Forward),
+            pagodas,
             next_to_pegs: Bytewise::new(board.hole_count(), 0, add),
             neighbours,
             simd: Simd::detect(),

@@ -24,18 +24,19 @@ use super::{
 use crate::{
     engines::{
         lines::Word,
-        moves::rules::{Direction, Generator, MoveList, Problem, Symmetries},
+        moves::rules::{Direction, Generator, MoveList, Pagodas, Problem, Symmetries},
     },
+    model::Limit,
     runtime::{Control, Halt, simd::Simd},
 };
 
 const FORWARD: usize = 0;
 const BACKWARD: usize = 1;
 
-/// One position's moves may take this share of the effort allowed, and of the memory.
-const MOVE_LIST_SHARE: u64 = 64;
-/// But there is always room for this many moves.
-const SMALLEST_MOVE_LIST: u64 = 1 << 12;
+/// The least and the most room for the moves of one position. Between them, it is an entry for each KiB of memory.
+const MOVE_LIST: (u64, u64) = (1 << 12, 1 << 22);
+/// A sample's moves are listed until they would take this share of the effort allowed.
+const SAMPLE_SHARE: u64 = 64;
 
 /// What a search for solutions of one length came to.
 pub enum Proof {
@@ -47,11 +48,20 @@ pub enum Proof {
 }
 
 /// Looks for a solution of `limit` moves, given that none has fewer. `effort` grows by what that took.
-pub fn prove(problem: &Problem, limit: u32, allowed: u64, effort: &mut u64, control: &Control) -> Result<Proof, Halt> {
+///
+/// The `pagodas` are the forward side's, then the backward side's.
+pub fn prove(
+    problem: &Problem,
+    pagodas: &[Pagodas; 2],
+    limit: u32,
+    allowed: u64,
+    effort: &mut u64,
+    control: &Control,
+) -> Result<Proof, Halt> {
     if problem.board.hole_count() <= 64 {
-        Meeting::<u64>::new(problem, limit, allowed, control)?.run(effort)
+        Meeting::<u64>::new(problem, pagodas, limit, allowed, control)?.run(effort)
     } else {
-        Meeting::<u128>::new(problem, limit, allowed, control)?.run(effort)
+        Meeting::<u128>::new(problem, pagodas, limit, allowed, control)?.run(effort)
     }
 }
 
@@ -62,40 +72,46 @@ struct Meeting<'a, W> {
     most_moves: usize,
     symmetries: Symmetries<W>,
     /// The backward side is empty if the finishes are too many to list.
-    sides: [Side<W>; 2],
+    sides: [Side<'a, W>; 2],
     room: Room,
     control: &'a Control,
 }
 
 impl<'a, W: Word> Meeting<'a, W> {
-    fn new(problem: &'a Problem, limit: u32, allowed: u64, control: &'a Control) -> Result<Self, Halt> {
+    fn new(
+        problem: &'a Problem,
+        pagodas: &'a [Pagodas; 2],
+        limit: u32,
+        allowed: u64,
+        control: &'a Control,
+    ) -> Result<Self, Halt> {
         let (regions, symmetries) = (&problem.regions, Symmetries::new(problem));
         // The last eighth is for the threads' buffers.
         let room = Room::new(control.memory() / 8 * 7);
-        let mut sides = [Direction::Forward, Direction::Backward].map(|direction| Side::new(problem, direction));
+        let mut sides = pagodas.each_ref().map(|pagodas| Side::new(problem, pagodas));
         sides[FORWARD].begin_at(problem.start, regions, &symmetries, &room)?;
         for &finish in problem.finishes.iter().flatten() {
             sides[BACKWARD].begin_at(finish, regions, &symmetries, &room)?;
         }
-        let most_moves = allowed.min(control.memory() / size_of::<(W, u8)>() as u64) / MOVE_LIST_SHARE;
-        let most_moves = most_moves.clamp(SMALLEST_MOVE_LIST, 1 << 22) as usize;
+        let most_moves = (control.memory() >> 10).clamp(MOVE_LIST.0, MOVE_LIST.1) as usize;
         Ok(Self { problem, limit, allowed, most_moves, symmetries, sides, room, control })
     }
 
     fn run(mut self, effort: &mut u64) -> Result<Proof, Halt> {
         let before = *effort;
+        let sample_moves = (self.allowed / SAMPLE_SHARE).clamp(MOVE_LIST.0, self.most_moves as u64) as usize;
         loop {
             self.control.check()?;
             self.drop_dead_ends();
             if self.sides[FORWARD].frontier.is_empty() {
                 return Ok(Proof::Exhausted);
             }
-            *effort += self.sides.iter_mut().map(|side| side.estimate_costs(self.most_moves)).sum::<u64>();
+            *effort += self.sides.iter_mut().map(|side| side.estimate_costs(sample_moves)).sum::<u64>();
             let (side, index) = self.choose();
             let bucket = self.sides[side].frontier.remove(index);
             let needed = (*effort - before).saturating_add(cost(&bucket) as u64);
             if needed > self.allowed {
-                return Ok(Proof::TooCostly(needed.min(self.allowed.saturating_mul(MOVE_LIST_SHARE))));
+                return Ok(Proof::TooCostly(needed.min(self.allowed.saturating_mul(SAMPLE_SHARE))));
             }
             let (spent, met) = self.expand(side, &bucket)?;
             *effort += spent;
@@ -174,7 +190,7 @@ impl<'a, W: Word> Meeting<'a, W> {
             pegs: self.problem.goal.pegs()..=self.problem.start.len(),
             winning_pegs: if self.problem.finishes.is_none() { self.problem.goal.pegs() } else { 0 },
             generator: &own.generator,
-            pagodas: &own.pagodas,
+            pagodas: own.pagodas,
             regions: &self.problem.regions,
             symmetries: &self.symmetries,
             most_moves: self.most_moves,
@@ -195,11 +211,11 @@ impl<'a, W: Word> Meeting<'a, W> {
         for moves in (0..moves).rev() {
             let layer = self.sides[FORWARD].layer(moves).flat_map(Bucket::positions);
             let mut images = layer.flat_map(|pegs| self.symmetries.images(pegs)).map(W::position);
-            path.insert(0, Problem::parent(&generator, path[0], &mut images)?);
+            path.insert(0, Problem::parent(&generator, path[0], self.most_moves, &mut images)?);
         }
         let (mut list, mut last) = (MoveList::default(), middle.position());
         for moves in (0..self.limit - moves).rev() {
-            generator.list(last.bits(), &mut list, usize::MAX).map_err(|_| Problem::broken_path())?;
+            generator.list(last.bits(), &mut list, self.most_moves).map_err(|_| Limit::Memory)?;
             let is_nearer = |&child: &Position| {
                 let pegs = self.symmetries.canonical(W::of(child));
                 self.sides[BACKWARD].layer(moves).any(|bucket| bucket.contains(pegs))

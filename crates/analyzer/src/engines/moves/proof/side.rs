@@ -9,7 +9,7 @@ use super::{
 use crate::{
     engines::{
         lines::Word,
-        moves::rules::{Direction, Generator, MoveList, Pagodas, Problem, Regions, Symmetries},
+        moves::rules::{Generator, MoveList, Pagodas, Problem, Regions, Symmetries},
     },
     model::Limit,
 };
@@ -17,17 +17,17 @@ use crate::{
 /// How many positions of a bucket are tried, to estimate how many moves each has.
 const SAMPLES: usize = 16;
 
-pub struct Side<W> {
+pub struct Side<'a, W> {
     pub generator: Generator<W>,
-    pub pagodas: Pagodas,
+    pub pagodas: &'a Pagodas,
     /// The buckets whose moves have not been played.
     pub frontier: Vec<Bucket<W>>,
     pub expanded: Vec<Bucket<W>>,
 }
 
-impl<W: Word> Side<W> {
-    pub fn new(problem: &Problem, direction: Direction) -> Self {
-        let (generator, pagodas) = (Generator::new(&problem.board, direction), Pagodas::new(problem, direction));
+impl<'a, W: Word> Side<'a, W> {
+    pub fn new(problem: &Problem, pagodas: &'a Pagodas) -> Self {
+        let generator = Generator::new(&problem.board, pagodas.direction);
         Self { generator, pagodas, frontier: Vec::new(), expanded: Vec::new() }
     }
 

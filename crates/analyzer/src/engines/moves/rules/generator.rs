@@ -16,6 +16,10 @@ pub enum Direction {
     Backward,
 }
 
+impl Direction {
+    pub const BOTH: [Self; 2] = [Self::Forward, Self::Backward];
+}
+
 /// A position has more moves than the caller has room for.
 #[derive(Debug)]
 pub struct TooManyMoves;
@@ -46,7 +50,6 @@ impl<W: Word> MoveList<W> {
 }
 
 pub struct Generator<W> {
-    direction: Direction,
     steps: Vec<Step<W>>,
     /// For each 64 steps, which of them a position allows.
     allowed: Vec<Bytewise<u64>>,
@@ -80,11 +83,7 @@ impl<W: Word> Generator<W> {
             let all = u64::MAX >> (64 - steps.len());
             Bytewise::new(board.hole_count(), all, |rest, hole, peg| rest & !forbidden[hole.index()][usize::from(peg)])
         };
-        Self { direction, allowed: steps.chunks(64).map(allowed).collect(), steps, onward }
-    }
-
-    pub fn direction(&self) -> Direction {
-        self.direction
+        Self { allowed: steps.chunks(64).map(allowed).collect(), steps, onward }
     }
 
     /// Puts the moves of `pegs` in `list`, short ones first. A position may appear more than once.

@@ -3,16 +3,16 @@
 use pegsol_core::{Board, Goal, Jump, Position, Solution, Symmetry};
 
 use super::{
-    generator::{Direction, Generator, MoveList},
+    generator::{Generator, MoveList},
     regions::{Cover, Regions},
 };
 use crate::runtime::{Error, Halt};
 
 /// A goal of "any k pegs" is written out as a list if there are at most this many ways to place them.
 /// Listing them then takes about a millisecond.
-const MOST_PLACEMENTS: u64 = 1 << 14;
+const MOST_PLACEMENTS: usize = 1 << 14;
 
-/// A start that does not yet meet its goal.
+/// A start and a goal, with what follows from them.
 pub struct Problem {
     pub board: Board,
     pub start: Position,
@@ -67,20 +67,20 @@ impl Problem {
         Ok(jumps.into_iter().collect())
     }
 
-    /// The least of `candidates` from which one move leads to `position`.
+    /// The least of `candidates` that has `position` among its first `most_moves` moves.
     pub fn parent(
         generator: &Generator<u128>,
         position: Position,
+        most_moves: usize,
         candidates: &mut dyn Iterator<Item = Position>,
     ) -> Result<Position, Halt> {
         let mut moves = MoveList::default();
         let leads_there = |&parent: &Position| {
-            // A search that reached `position` listed the same moves, so the list needs no limit.
-            may_lead(parent, position)
-                && generator.list(parent.bits(), &mut moves, usize::MAX).is_ok()
-                && moves.positions().any(|child| child == position.bits())
+            may_lead(parent, position) && {
+                let _ = generator.list(parent.bits(), &mut moves, most_moves);
+                moves.positions().any(|child| child == position.bits())
+            }
         };
-        debug_assert_eq!(generator.direction(), Direction::Forward);
         candidates.filter(leads_there).min().ok_or_else(Self::broken_path)
     }
 
@@ -112,13 +112,13 @@ fn may_lead(before: Position, after: Position) -> bool {
 /// Every position of `pegs` pegs, if they are few.
 fn placements(board: &Board, pegs: u32) -> Option<Vec<Position>> {
     let mut placements = vec![Position::EMPTY];
-    for _ in 0..pegs {
+    for _ in 0..pegs.min(board.hole_count() as u32 + 1) {
         let with_later_peg = |&placed: &Position| {
             let free = board.holes().filter(move |&hole| Position::from(hole) > placed);
             free.map(move |hole| placed | hole.into())
         };
-        placements = placements.iter().flat_map(with_later_peg).take(MOST_PLACEMENTS as usize + 1).collect();
-        if placements.len() as u64 > MOST_PLACEMENTS {
+        placements = placements.iter().flat_map(with_later_peg).take(MOST_PLACEMENTS + 1).collect();
+        if placements.len() > MOST_PLACEMENTS {
             return None;
         }
     }
