@@ -1,16 +1,24 @@
-//! The search and its parts, against a plain search on seeded random problems.
+//! The search and its parts, against a plain search and the census on seeded random problems.
 
 use std::collections::HashSet;
 
 use pegsol_core::{Board, Goal, Grid, Hole, Position, replay};
 
 use super::{
-    Bounds, MoveSearch, Progress,
+    Bounds, MoveSearch,
     beam::{self, Player, Weights},
     proof::{Proof, prove},
     rules::{Direction, Pagodas, Problem},
+    search::Progress,
 };
-use crate::runtime::Control;
+use crate::{
+    engines::{Finding, Question, census},
+    model::Measure,
+    runtime::Control,
+};
+
+/// So many empty holes, apart from the rest and first in reading order, move a game across bit 64.
+const ISLAND: usize = 60;
 
 /// How many random problems a test takes. `PEGSOL_CASES` asks for more.
 fn cases() -> u64 {
@@ -38,6 +46,19 @@ fn plain_fewest_moves(board: &Board, start: Position, goal: Goal) -> Option<u32>
     Some(moves)
 }
 
+fn census_fewest_moves(board: &Board, start: Position, goal: Goal) -> Option<u32> {
+    let question = Question { goals: vec![(goal, Measure::Shortest.into())], ..Question::new(board, start) };
+    let mut fewest = None;
+    let mut keep = |finding| {
+        if let Finding::Shortest { solution, .. } = finding {
+            fewest = Some(solution.moves().count() as u32);
+        }
+        Ok(())
+    };
+    census::run(&question, &Control::default(), None, &mut keep).unwrap();
+    fewest
+}
+
 /// A board of up to 20 holes in play, often symmetric, with any kind of start and goal.
 fn random_problem(seed: u64) -> (Board, Position, Goal) {
     let mut random = fastrand::Rng::with_seed(seed);
@@ -47,8 +68,7 @@ fn random_problem(seed: u64) -> (Board, Position, Goal) {
     for _ in 0..random.usize(..6).saturating_sub(2) {
         cells.swap_remove(random.usize(..cells.len()));
     }
-    // An empty island, which comes first in reading order, moves the game across bit 64.
-    let island = if random.u8(..5) == 0 { 60 } else { 0 };
+    let island = if random.u8(..5) == 0 { ISLAND as i32 } else { 0 };
     cells.extend((0..island).map(|cell| (2 * (cell / 15) - 8, cell % 15)));
     let board = Board::new("random", grid, cells).unwrap();
     let holes: Vec<Hole> = board.holes().skip(island as usize).collect();
@@ -76,6 +96,9 @@ fn bounds_enclose_the_fewest_moves_at_every_step_and_end_equal() {
     for seed in 0..cases() {
         let (board, start, goal) = random_problem(seed);
         let fewest = plain_fewest_moves(&board, start, goal);
+        if board.hole_count() < ISLAND && (1..start.len()).contains(&goal.pegs()) {
+            assert_eq!(census_fewest_moves(&board, start, goal), fewest, "seed {seed}");
+        }
         let mut search = MoveSearch::new(&board, start, goal);
         loop {
             let bounds = search.bounds();
@@ -248,7 +271,7 @@ fn stored_progress_is_read() {
 
 #[test]
 fn too_little_memory_leaves_true_bounds() {
-    let search = run_to_end(search("triangle36", "a7", "a7"), &Control::default().with_memory(250_000));
+    let search = run_to_end(search("triangle36", "a7", "a7"), &Control::default().with_memory(400_000));
     assert!(!search.is_settled());
     assert!(search.bounds().at_least <= 13 && search.bounds().at_most().is_some_and(|moves| moves >= 13));
 }
