@@ -173,12 +173,14 @@ def table(columns: dict[str, str], rows: list[list[str]]) -> str:
 
 def english_games(analysis: Json) -> list[str]:
     """The section on the games from the English centre, if they were counted."""
-    start = next((start for start in analysis.get("starts", []) if start["vacant"] == ["d4"]), {})
+    start: Json = next((start for start in analysis.get("starts", []) if start["vacant"] == ["d4"]), {})
     if not start.get("endings"):
         return []
     theirs = {figure["field"]: figure["value"] for figure in published() if figure["atlas"] == "english"}
     games, wins = int(start["games"]), int(start["endings"][-1]["games"])
-    verdict = {games: "counts each win once", games + wins: "counts each win twice"}.get(int(theirs["games"]), "differs")
+    verdict = {games: "counts each win once", games + wins: "counts each win twice"}.get(
+        int(theirs["games"]), "differs"
+    )
     rows = [[str(jumps), shown(row["sequences"])] for jumps, row in enumerate(start["endings"])]
     text = f"""\
 ## Games from the English centre
@@ -211,4 +213,6 @@ def readme(analyses: dict[str, Json], missing: list[str]) -> str:
         [[each.atlas, each.what, each.published, each.source, each.result] for each in comparisons],
     )
     not_computed = [f"Not computed: {', '.join(missing)}.\n"] if missing else []
-    return "\n".join([INTRODUCTION, boards, *not_computed, *english_games(analyses.get("english", {})), COMPARISON, compared])
+    return "\n".join(
+        [INTRODUCTION, boards, *not_computed, *english_games(analyses.get("english", {})), COMPARISON, compared]
+    )

@@ -66,14 +66,16 @@ def readme() -> str:
         for problem, result in results
     ]
     columns = {"Problem": "---", "pegsol": "--:", "Published": "--:", "Claimed": "--:", "Command": "---"}
-    solutions = [f"- **{problem['name']}**, {result['moves']} moves: `{result['solution']}`\n" for problem, result in results]
+    solutions = [
+        f"- **{problem['name']}**, {result['moves']} moves: `{result['solution']}`\n" for problem, result in results
+    ]
     return "\n".join([INTRODUCTION, table(columns, rows), "## Solutions\n", "".join(solutions)])
 
 
 def faults(binary: Path) -> Iterator[str]:
     for problem in PROBLEMS:
         if result := load(problem):
-            replay = [binary, "verify", *problem["position"].split(), "--moves", result["solution"]]
+            replay = [str(binary), "verify", *problem["position"].split(), "--moves", result["solution"]]
             if subprocess.run(replay, stdout=subprocess.DEVNULL, check=False).returncode != 0:
                 yield f"{problem['name']}: its solution does not win"
             moves = bounds([result])

@@ -16,7 +16,7 @@ use tempfile::tempdir;
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::job_support::{
-    FIXTURE_REQUESTS, analyze, answers, files, fixture, folder_of, job, mutate, rounds, run_with,
+    FIXTURE_REQUESTS, analyze, answers, files, fixture, folder_of, job, mutate, no_time, rounds, run_with,
 };
 
 /// Runs a request into a folder, and gives the folder's analysis and the notices.
@@ -25,10 +25,6 @@ fn add(folder: &Path, text: &str) -> (Analysis, String) {
     let saved = Analysis::from_json(&fs::read(folder.join("analysis.json")).unwrap()).unwrap();
     assert!(outcome.done && outcome.saved.as_ref() == Some(&saved));
     (saved, notices)
-}
-
-fn no_time() -> Control {
-    Control::default().with_time_limit(Duration::ZERO)
 }
 
 fn fixture_answers() -> serde_json::Value {

@@ -5,6 +5,7 @@ use std::{
     fs,
     path::{Path, PathBuf},
     sync::{Arc, Mutex},
+    time::Duration,
 };
 
 use pegsol_analyzer::{Analysis, Control, Event, Job, Outcome, Request, audit};
@@ -28,6 +29,10 @@ pub fn request(text: &str) -> Request {
 
 pub fn job(text: &str) -> Job {
     Job::new(request(text))
+}
+
+pub fn no_time() -> Control {
+    Control::default().with_time_limit(Duration::ZERO)
 }
 
 /// Runs a job, audits what it gives, and returns its notices too.

@@ -1,12 +1,17 @@
 //! Records that are sound, but old, unfamiliar or at odds with each other.
 
-use std::{collections::BTreeMap, fs, path::PathBuf};
+use std::{
+    collections::BTreeMap,
+    fs,
+    path::{Path, PathBuf},
+};
 
-use pegsol_analyzer::{Control, Error, status};
+use pegsol_analyzer::{Analysis, Control, Error, Problem, SolveFolder, Solver, status};
+use pegsol_core::{Board, Goal};
 use serde_json::{Value, json};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_128};
 
-use crate::job_support::{FIXTURE_REQUESTS, files, fixture, folder_of, job, run_with};
+use crate::job_support::{FIXTURE_REQUESTS, files, fixture, folder_of, job, no_time, run_with};
 
 /// A record of the fixture's board with a good checksum, and its path.
 fn record(version: u32, change: impl FnOnce(&mut Value)) -> (PathBuf, Vec<u8>) {
@@ -79,4 +84,40 @@ fn a_contradiction_names_both_records() {
         assert!(claims.iter().all(|claim| message.contains(claim)), "{message}");
         assert_eq!(files(folder.path()), contents);
     }
+}
+
+/// A copy of a folder as a release wrote it. These must stay readable, so never regenerate them.
+fn stored(name: &str) -> tempfile::TempDir {
+    folder_of(&files(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures").join(name)))
+}
+
+#[test]
+fn version_2_opens_whole() {
+    for (name, request) in [
+        ("job-v2", "triangle15 start=a1 finish=a1 games,sweeps"),
+        ("job-v2-bounds", "triangle66 start=a2 finish=j11 shortest"),
+    ] {
+        let folder = stored(name);
+        let written = Analysis::from_json(&fs::read(folder.path().join("analysis.json")).unwrap()).unwrap();
+        let (outcome, notices) = run_with(&job(request).out(folder.path()), no_time());
+        assert_eq!((outcome.analysis.starts, &*notices), (written.starts, ""));
+    }
+}
+
+#[test]
+fn a_solve_folder_of_version_1_opens_whole() {
+    let copy = stored("solve-v1");
+    let folder = SolveFolder::open(copy.path(), &no_time()).unwrap();
+    let recall = |name: &str, vacant, finish: Option<&str>, measures: &str| {
+        let board = Board::named(name).unwrap();
+        let goal = finish.map_or(Goal::Any, |hole| Goal::Pattern(board.holes_named(hole).unwrap()));
+        let problem = Problem::new(board.complement(board.holes_named(vacant).unwrap()), goal);
+        folder.recall(&Solver::new(&board), &problem.measures(measures.parse().unwrap())).unwrap()
+    };
+    let won = recall("triangle15", "a1", Some("a1"), "all,games,sweeps");
+    assert!(won.is_final() && won.solutions.known() == Some(&6816.into()) && won.shortest.known() == Some(&10));
+    let lost = recall("triangle15", "b3", Some("b3"), "solutions");
+    assert!(lost.is_final() && lost.verdict.reason().is_some());
+    let open = recall("triangle66", "a2", None, "shortest");
+    assert_eq!((open.shortest_at_least, open.shortest_at_most), (Some(18), Some(23)));
 }

@@ -113,7 +113,7 @@ class Surroundings(unittest.TestCase):
     def test_a_slurm_task_is_not_given_the_submitters_allocation(self):
         sbatch = self.folder / "sbatch"
         sbatch.write_text(
-            '#!/bin/bash\nwhile [[ $1 == -* ]]; do shift; done\n'
+            "#!/bin/bash\nwhile [[ $1 == -* ]]; do shift; done\n"
             'SLURM_JOB_ID=1 SLURM_ARRAY_TASK_ID=1 SLURM_CPUS_ON_NODE=2 SLURM_MEM_PER_CPU=1024 "$@" >&2\necho 1\n'
         )
         sbatch.chmod(0o755)
