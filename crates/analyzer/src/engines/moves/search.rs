@@ -173,6 +173,15 @@ impl MoveSearch {
         self.next_work().map(|work| self.expected_effort(work))
     }
 
+    /// A rough guess at the effort of all the proofs that would settle the search, if the best solution stands.
+    pub fn effort_to_settle(&self) -> u64 {
+        if self.too_large.contains(&Work::Proof) {
+            return u64::MAX;
+        }
+        let next = self.expected_effort(Work::Proof);
+        (self.bounds.at_least..=self.limit()).fold(0, |sum, _| next.max(sum.saturating_mul(GROWTH.0)))
+    }
+
     /// Runs a wider beam or tries to raise the lower bound, and returns the effort that this took: at most a few
     /// times [`next_effort`](Self::next_effort). A step that is stopped changes nothing.
     pub fn step(&mut self, control: &Control) -> Result<u64, Halt> {
