@@ -38,6 +38,10 @@ def fields(**expected: object) -> Check:
     return lambda output: expected.items() <= json.load(output).items()
 
 
+def says(text: str) -> Check:
+    return lambda output: text in output.read()
+
+
 def decided_levels(count: int) -> Check:
     """A pack of random levels has no known answers, but each must be decided, and its solution is replayed."""
     return lambda output: (
@@ -74,6 +78,9 @@ CASES = {
     "central-winning": Case(f"{CENTRAL} winning", reference_figures(1)),
     "central-solutions": Case(f"{CENTRAL} solutions", reference_figures(1)),
     "english-census": Case(f"analyze english {CENSUS}", reference_figures(84)),
+    "centre-solutions": Case("analyze english --start d4 --measure solutions", reference_figures(2)),
+    "centre-games": Case("analyze english --start d4 --measure games", says('"577116156815309849672"')),
+    "english-sweeps": Case("analyze english --measure sweeps", fields(complete=True), slow=True),
     "french-census": Case(f"analyze french {CENSUS}", reference_figures(8), slow=True),
     "puzzle": Case("solve 9x9 --pegs d3,e3,f3,d4,e4,f4,d5,e5,f5,d6,f6,e7 --shortest", fields(verdict="solvable")),
     "hint": Case("hint english --vacant d1,d2,d4,d6 --goal d4", lambda output: "unknown" not in output.read()),

@@ -38,9 +38,16 @@ for size in 4k 8k 1m; do
     ((status == 2)) || fail "exit $status, not 2, on a disk of $size"
     grep -q 'the disk is full' "$dir/error" || fail "unclear error on a disk of $size: $(<"$dir/error")"
 done
+mount -o remount,size=4m "$dir/disk"
+status=0
+"$pegsol" export english --goal d4 --set winning --output "$dir/disk/winning.npy" 2>"$dir/error" || status=$?
+if ((status != 2)) || ! grep -q 'it would take 102.4 MiB' "$dir/error"; then
+    fail "an export that is too large gave exit $status: $(<"$dir/error")"
+fi
+[[ $(ls -A "$dir/disk") == job ]] || fail "a refused export left a file"
 mount -o remount,size=1g "$dir/disk"
 "$pegsol" analyze "${request[@]}" --out "$dir/disk/job" >/dev/null 2>"$dir/error"
 [[ ! -s $dir/error ]] || fail "the full disk did damage: $(<"$dir/error")"
 "$pegsol" analyze "${request[@]}" --out "$dir/undisturbed" >/dev/null
 "$(dirname -- "${BASH_SOURCE[0]}")/same-answers.sh" "$dir/undisturbed/analysis.json" "$dir/disk/job/analysis.json"
-echo "Full disk: three clear errors, and then the answers equal an undisturbed run's"
+echo "Full disk: four clear errors, and then the answers equal an undisturbed run's"

@@ -99,6 +99,10 @@ class Surroundings(unittest.TestCase):
     def test_64_descriptors_do_for_any_number_of_pairs(self):
         self.assertTrue(self.under("-n 64", f"analyze triangle45 --out {self.out}")["complete"])
 
+    def test_64_descriptors_do_for_any_number_of_checkpoints(self):
+        census = "analyze english --start d4 --measure reachable,winning,solutions --threads 1 --save-every 1ms"
+        self.assertEqual(self.under("-n 64", f"{census} --out {self.out}")["starts"][0]["reachable"], "187636299")
+
     def test_a_census_keeps_within_the_address_space(self):
         census = "analyze english --start d4 --measure reachable,winning,solutions"
         self.assertLess(self.under("-v 120000", f"{census} --dry-run")["memory_limit_bytes"], 120_000 * 1024)
