@@ -32,7 +32,9 @@ pub use analysis::{
 };
 pub use engines::{census::PositionSet, dfs::signature};
 pub use job::{Estimate, Job, Outcome, SolveFolder, Status, status};
-pub use model::{Count, Fewest, Field, Kind, Limit, Measure, Measures, Reason, Request, Subject, Value, Verdict};
+pub use model::{
+    Count, Fewest, Field, Kind, Limit, Measure, Measures, PositionEncoding, Reason, Request, Subject, Value, Verdict,
+};
 pub use pegsol_core;
 pub use runtime::{Control, Engine, Error, Event, record::replace_file};
 pub use solver::{Hint, Lost, Problem, Solved, Solver};

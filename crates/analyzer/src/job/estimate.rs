@@ -12,7 +12,7 @@ use crate::{
     runtime::{Control, Error},
 };
 
-/// Real time and memory are within this factor of the estimate on the boards in `docs/performance.md`.
+/// The factor by which real time and memory may differ from the estimate, on boards like the classic ones.
 const MARGIN: f64 = 3.0;
 /// A run that is estimated to take longer than this, in seconds, says so first.
 const WORTH_A_WARNING: f64 = 60.0;

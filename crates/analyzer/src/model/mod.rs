@@ -11,6 +11,7 @@ mod measure_set;
 mod measured;
 mod measures;
 mod pair;
+mod position_encoding;
 mod request;
 mod request_info;
 mod scope;
@@ -26,6 +27,7 @@ pub use self::{
     measure_set::Measures,
     measured::Measured,
     measures::{Field, Kind, Measure, Subject},
+    position_encoding::PositionEncoding,
     request::Request,
     request_info::{RequestInfo, Selection},
     value::Value,

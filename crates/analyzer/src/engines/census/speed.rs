@@ -15,13 +15,13 @@ use crate::{
 };
 
 /// The units of work in [`benchmark`].
-const BENCHMARK_WORK: f64 = 9e6;
+const BENCHMARK_WORK: f64 = 4.5e6;
 /// Far more than it uses, so that nothing goes to disk.
 const BENCHMARK_MEMORY: u64 = 64 << 20;
-/// The fastest of this many runs counts. The first also pays for fresh memory.
-const RUNS: usize = 3;
+/// The fastest of this many runs counts. The first pays for fresh memory, and any may be interrupted.
+const RUNS: usize = 5;
 
-/// A game that uses every kind of pass, and takes about a hundredth of a second.
+/// A game that uses every kind of pass, and takes a few milliseconds.
 fn benchmark() -> Question {
     let board = Board::named("5x5").expect("rectangles are built in");
     let holes = |names| board.holes_named(names).expect("the board has these holes");
@@ -31,6 +31,11 @@ fn benchmark() -> Question {
 
 /// The units of work that one thread does in a second.
 pub(crate) fn speed() -> Result<f64, Error> {
+    // Outside the pool, each pass would wait for a thread to wake, which on a busy machine outlasts the pass.
+    rayon::scope(|_| time_benchmark())
+}
+
+fn time_benchmark() -> Result<f64, Error> {
     let (question, control, mut fastest) =
         (benchmark(), Control::default().with_memory(BENCHMARK_MEMORY), f64::INFINITY);
     let tuning =

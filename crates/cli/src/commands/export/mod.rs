@@ -1,17 +1,16 @@
 //! `pegsol export`: the winning or the reachable positions, as a NumPy array or as text.
 
 mod destination;
-mod encoding;
 
 use std::{io, path::PathBuf};
 
 use anyhow::{Context, Result};
 use bytesize::ByteSize;
 use clap::ValueEnum;
-use pegsol_analyzer::{Count, Limit, PositionSet, Solver};
+use pegsol_analyzer::{Count, Limit, PositionEncoding, PositionSet, Solver};
 use pegsol_core::Position;
 
-use self::{destination::Destination, encoding::Encoding};
+use self::destination::Destination;
 use crate::{
     args::{
         flags::{EngineFlag, Limits, Work},
@@ -89,7 +88,8 @@ pub fn run(args: Args, limits: &Limits) -> Result<Exit> {
     };
 
     let count = if args.distinct { positions.distinct_len() } else { positions.len() };
-    let encoding = Encoding::new(&args.output, board.hole_count());
+    let is_npy = args.output.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("npy"));
+    let encoding = if is_npy { PositionEncoding::npy(board) } else { PositionEncoding::text(board) };
     let bytes = encoding.file_bytes(count);
     if !limits.is_quiet() {
         let (distinct, plural) = (if args.distinct { "distinct " } else { "" }, if count == 1 { "" } else { "s" });
@@ -109,7 +109,7 @@ pub fn run(args: Args, limits: &Limits) -> Result<Exit> {
 fn write(
     positions: &PositionSet,
     (distinct, count): (bool, u64),
-    encoding: Encoding,
+    encoding: PositionEncoding,
     mut destination: Destination,
     work: &Work,
 ) -> Result<(), Stop> {

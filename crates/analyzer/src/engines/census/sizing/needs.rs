@@ -1,7 +1,7 @@
 //! The memory and the work that a census will take.
 //!
 //! Work is counted in units that do not depend on the machine; one is about a nanosecond on one core of a 2 GHz Xeon.
-//! The costs below were fitted to the cases in `docs/performance.md`.
+//! The costs below were fitted to censuses of the English, French, 6×6 and diagonal English boards and triangle28.
 
 use super::{
     sample::Shares,
