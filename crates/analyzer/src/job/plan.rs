@@ -154,6 +154,12 @@ impl Plan {
             mine.extend((lightest + 1 == shard.index).then_some(vacant));
         }
         self.tasks.retain(|task| mine.contains(&task.vacant));
+        // A search for the fewest moves starts from a verdict, and cannot wait for the shard that has the reversal.
+        for task in &mut self.tasks {
+            let searched =
+                task.pairs.iter().filter(|(pair, asked)| asked.has(Measure::Shortest) && !task.verdicts.contains(pair));
+            task.verdicts.extend(searched.map(|&(pair, _)| pair).collect::<Vec<_>>());
+        }
         self
     }
 

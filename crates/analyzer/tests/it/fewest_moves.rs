@@ -55,6 +55,15 @@ fn the_search_and_the_census_agree_on_every_pair() {
 }
 
 #[test]
+fn a_shard_searches_pairs_whose_reversals_fall_to_another() {
+    for index in 1..=2 {
+        let folder = tempfile::tempdir().unwrap();
+        let shard = job("5x5 shortest").out(folder.path()).shard(index, 2);
+        assert!(run_with(&shard, Control::default().with_memory(14 << 20)).0.done);
+    }
+}
+
+#[test]
 fn a_stopped_job_has_bounds_on_every_pair_and_keeps_them() {
     let folder = tempfile::tempdir().unwrap();
     let job = job("triangle45 start=a2 shortest").out(folder.path());
