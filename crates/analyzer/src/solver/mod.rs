@@ -47,6 +47,8 @@ use crate::{
 
 /// What an enumeration needs at most for each position of its budget.
 const BYTES_PER_ENUMERATED_POSITION: u64 = 96;
+/// An enumeration may use this much under any memory bound, so that small games are always settled.
+const ALWAYS_ENUMERATED_BYTES: u64 = 8 << 20;
 
 /// Solves positions of one board. Build it once, and share it among threads.
 ///
@@ -125,7 +127,8 @@ impl Solver {
     }
 
     fn enumerate(&self, start: Position, goals: &[Goal], budget: usize, control: &Control) -> Option<SearchResult> {
-        let budget = budget.min((control.memory() / BYTES_PER_ENUMERATED_POSITION) as usize);
+        let budget =
+            budget.min((control.memory().max(ALWAYS_ENUMERATED_BYTES) / BYTES_PER_ENUMERATED_POSITION) as usize);
         enumerate(&self.rules, start, goals, budget).inspect(|result| self.count(result))
     }
 

@@ -104,7 +104,7 @@ fn a_dry_run_writes_nothing() {
 fn a_dry_run_counts_the_disk_that_checkpoints_take() {
     let folder = tempfile::tempdir().unwrap();
     let disk = |more: &[&str]| {
-        let job = "analyze 6x6 --start b1 --measure all --memory 16GiB --threads 2 --dry-run --format json";
+        let job = "analyze 6x6 --start b1 --measure all --memory 64GiB --threads 2 --dry-run --format json";
         let estimate = pegsol(&[&job.split(' ').collect::<Vec<_>>(), more].concat()).exits(0).json();
         estimate["disk_bytes"].as_u64().unwrap()
     };
