@@ -1,5 +1,7 @@
 //! What keys, headings and sentences usually mean. Each list is split by spaces, and is in lower case.
 
+use std::{collections::BTreeMap, sync::LazyLock};
+
 use heck::ToSnakeCase;
 
 use super::symbol::is_listed;
@@ -57,12 +59,18 @@ const HOLES: &str = "hole holes cell cells pos positions slot square spot row co
 const PLACES: &str = "centre center central middle corner apex top bottom row hole start started here marked";
 
 pub fn key(text: &str) -> Option<Key> {
+    static WHOLE: LazyLock<BTreeMap<&str, Key>> =
+        LazyLock::new(|| KEYS.iter().flat_map(|&(key, names)| names.split(' ').map(move |name| (name, key))).collect());
+    // Every level of a pack has its keys looked up, and most are spelled just as listed.
+    if let Some(&key) = WHOLE.get(text) {
+        return Some(key);
+    }
     let words = Some(text).filter(|text| (1..64).contains(&text.len()))?.to_snake_case();
     let whole = words.replace('_', "");
     let is_known = |word| [GOALS, LEAVING, STARTS, PEGS, COUNTS, PICTURES, HOLES].iter().any(|of| is_listed(word, of));
     let has = |list| words.split('_').any(|word| is_listed(word, list));
-    match KEYS.iter().find(|(_, names)| is_listed(&whole, names)) {
-        Some((key, _)) => Some(*key),
+    match WHOLE.get(&*whole) {
+        Some(key) => Some(*key),
         _ if !words.split('_').all(is_known) => None,
         _ if has(GOALS) || has(LEAVING) && has(PEGS) => Some(if has(COUNTS) { Key::Target } else { Key::Finish }),
         _ if has(STARTS) && has(PICTURES) && !has("empty vacant") => Some(Key::Board),
