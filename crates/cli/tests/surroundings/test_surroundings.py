@@ -100,7 +100,7 @@ class Surroundings(unittest.TestCase):
         self.assertTrue(self.under("-n 64", f"analyze triangle45 --out {self.out}")["complete"])
 
     def test_64_descriptors_do_for_any_number_of_checkpoints(self):
-        census = "analyze english --start d4 --measure reachable,winning,solutions --threads 1 --save-every 1ms"
+        census = "analyze english --start d4 --measure reachable,winning,solutions --save-every 1ms"
         self.assertEqual(self.under("-n 64", f"{census} --out {self.out}")["starts"][0]["reachable"], "187636299")
 
     def test_a_census_keeps_within_the_address_space(self):
