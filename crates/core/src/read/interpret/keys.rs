@@ -61,10 +61,6 @@ const PLACES: &str = "centre center central middle corner apex top bottom row ho
 pub fn key(text: &str) -> Option<Key> {
     static WHOLE: LazyLock<BTreeMap<&str, Key>> =
         LazyLock::new(|| KEYS.iter().flat_map(|&(key, names)| names.split(' ').map(move |name| (name, key))).collect());
-    // Every level of a pack has its keys looked up, and most are spelled just as listed.
-    if let Some(&key) = WHOLE.get(text) {
-        return Some(key);
-    }
     let words = Some(text).filter(|text| (1..64).contains(&text.len()))?.to_snake_case();
     let whole = words.replace('_', "");
     let is_known = |word| [GOALS, LEAVING, STARTS, PEGS, COUNTS, PICTURES, HOLES].iter().any(|of| is_listed(word, of));
