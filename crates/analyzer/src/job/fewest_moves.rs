@@ -7,9 +7,9 @@ use rustc_hash::FxHashMap;
 
 use super::{
     facts::{Fact, PairFacts},
-    folder::Work,
+    folder::{BATCH, Work},
     proof::Proof,
-    runner::{BATCH, POLL, Runner},
+    runner::{POLL, Runner},
 };
 use crate::{
     engines::moves::{Bounds, MoveSearch},

@@ -14,7 +14,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::{
     facts::{Fact, FewestPegs, PairFacts, StartFacts},
     fewest_moves::MoveSearches,
-    folder::{Ledger, Work},
+    folder::{BATCH, Ledger, Work},
     plan::{Plan, Task},
     proof::Proof,
 };
@@ -25,8 +25,6 @@ use crate::{
     solver::{Route, Solver, counts_everything, with_half_the_time},
 };
 
-/// Results that cost less than this in all share one record, so that syncing does not dominate.
-pub(super) const BATCH: Duration = Duration::from_secs(1);
 /// How many quick pairs a process claims at once. Each holds a file open, and a job must run with 64 of those.
 const CLAIM: usize = 16;
 /// The least memory that one of several searches for the fewest pegs is given.

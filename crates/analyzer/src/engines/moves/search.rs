@@ -5,8 +5,8 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     beam::{self, Player, Style, Weights},
-    proof::{Proof, prove},
-    rules::{Direction, Pagodas, Problem},
+    proof::{ProofOutcome, prove},
+    rules::{Direction, MoveProblem, Pagodas},
 };
 use crate::{
     model::Limit,
@@ -75,14 +75,14 @@ pub(crate) struct Progress {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Work {
+enum StepKind {
     Beam,
     Proof,
 }
 
 /// A search for the fewest moves that improves for as long as it is given [steps](Self::step).
 pub(crate) struct MoveSearch {
-    problem: Problem,
+    problem: MoveProblem,
     /// Forward and backward. They are learned once the steps are long enough to repay it.
     pagodas: [Pagodas; 2],
     has_learned_pagodas: bool,
@@ -91,12 +91,12 @@ pub(crate) struct MoveSearch {
     bounds: Bounds,
     progress: Progress,
     /// The kinds of work whose next step does not fit in memory.
-    too_large: Vec<Work>,
+    too_large: Vec<StepKind>,
 }
 
 impl MoveSearch {
     pub fn new(board: &Board, start: Position, goal: Goal) -> Self {
-        let problem = Problem::new(board, start, goal);
+        let problem = MoveProblem::new(board, start, goal);
         let bounds = if goal.is_met(start) {
             Bounds { at_least: 0, best: Some(Solution::default()) }
         } else if goal.pegs() == 0 || problem.finishes.as_ref().is_some_and(Vec::is_empty) {
@@ -139,7 +139,7 @@ impl MoveSearch {
     pub fn learn(&mut self, known: Bounds) -> Result<(), Error> {
         self.raise(known.at_least);
         if let Some(solution) = known.best {
-            let Problem { board, start, goal, .. } = &self.problem;
+            let MoveProblem { board, start, goal, .. } = &self.problem;
             if !replay(board, *start, solution.ends()).is_ok_and(|end| goal.is_met(end)) {
                 return Err(Error::Internal("a solution with few moves does not replay".into()));
             }
@@ -175,10 +175,10 @@ impl MoveSearch {
 
     /// A rough guess at the effort of all the proofs that would settle the search, if the best solution stands.
     pub fn effort_to_settle(&self) -> u64 {
-        if self.too_large.contains(&Work::Proof) {
+        if self.too_large.contains(&StepKind::Proof) {
             return u64::MAX;
         }
-        let next = self.expected_effort(Work::Proof);
+        let next = self.expected_effort(StepKind::Proof);
         (self.bounds.at_least..=self.limit()).fold(0, |sum, _| next.max(sum.saturating_mul(GROWTH.0)))
     }
 
@@ -195,8 +195,8 @@ impl MoveSearch {
         }
         let mut effort = 0;
         let outcome = match work {
-            Work::Beam => self.widen_beam(&mut effort, control),
-            Work::Proof => self.try_proof(&mut effort, control),
+            StepKind::Beam => self.widen_beam(&mut effort, control),
+            StepKind::Proof => self.try_proof(&mut effort, control),
         };
         match outcome {
             Err(Halt::Limit(Limit::Memory)) => self.too_large.push(work),
@@ -220,11 +220,11 @@ impl MoveSearch {
         widened(self.progress.width).max(FIRST_WIDTH)
     }
 
-    fn expected_effort(&self, work: Work) -> u64 {
+    fn expected_effort(&self, work: StepKind) -> u64 {
         match work {
-            Work::Beam if self.progress.width == 0 => self.pass_effort(),
-            Work::Beam => widened(self.progress.beam_effort),
-            Work::Proof => self.progress.next_proof_effort.max(LEAST_PROOF),
+            StepKind::Beam if self.progress.width == 0 => self.pass_effort(),
+            StepKind::Beam => widened(self.progress.beam_effort),
+            StepKind::Proof => self.progress.next_proof_effort.max(LEAST_PROOF),
         }
     }
 
@@ -240,17 +240,17 @@ impl MoveSearch {
 
     /// The cheaper kind of work. A proof counts as cheap if it nearly settles the search, and as dear if it is one
     /// of many: the beams so far have cost about three times the next one.
-    fn next_work(&self) -> Option<Work> {
+    fn next_work(&self) -> Option<StepKind> {
         if self.is_settled() {
             return None;
         }
-        let price = |&work: &Work| match (work, self.limit() - self.bounds.at_least) {
-            (Work::Proof, 0) => self.expected_effort(work) / 8,
-            (Work::Proof, 1) => self.expected_effort(work) / 2,
-            (Work::Proof, 3..) => self.expected_effort(work).saturating_mul(4),
+        let price = |&work: &StepKind| match (work, self.limit() - self.bounds.at_least) {
+            (StepKind::Proof, 0) => self.expected_effort(work) / 8,
+            (StepKind::Proof, 1) => self.expected_effort(work) / 2,
+            (StepKind::Proof, 3..) => self.expected_effort(work).saturating_mul(4),
             _ => self.expected_effort(work),
         };
-        [Work::Proof, Work::Beam].into_iter().filter(|work| !self.too_large.contains(work)).min_by_key(price)
+        [StepKind::Proof, StepKind::Beam].into_iter().filter(|work| !self.too_large.contains(work)).min_by_key(price)
     }
 
     fn widen_beam(&mut self, effort: &mut u64, control: &Control) -> Result<(), Halt> {
@@ -270,29 +270,29 @@ impl MoveSearch {
     }
 
     fn try_proof(&mut self, effort: &mut u64, control: &Control) -> Result<(), Halt> {
-        let allowed = self.expected_effort(Work::Proof).saturating_mul(OVERRUN);
+        let allowed = self.expected_effort(StepKind::Proof).saturating_mul(OVERRUN);
         match prove(&self.problem, &self.pagodas, self.bounds.at_least, allowed, effort, control)? {
-            Proof::Found(solution) => self.learn(Bounds { at_least: 0, best: Some(solution) })?,
-            Proof::Exhausted => {
+            ProofOutcome::Found(solution) => self.learn(Bounds { at_least: 0, best: Some(solution) })?,
+            ProofOutcome::Exhausted => {
                 self.learn(Bounds { at_least: self.bounds.at_least + 1, best: None })?;
                 let growth = (*effort / self.progress.proof_effort.max(1)).clamp(GROWTH.0, GROWTH.1);
                 self.progress.proof_effort = *effort;
                 self.progress.next_proof_effort = effort.saturating_mul(growth);
             }
-            Proof::TooCostly(needed) => self.progress.next_proof_effort = needed.saturating_mul(2),
+            ProofOutcome::TooCostly(needed) => self.progress.next_proof_effort = needed.saturating_mul(2),
         }
         Ok(())
     }
 
-    fn report(&self, work: Work, control: &Control) {
+    fn report(&self, work: StepKind, control: &Control) {
         let at_least = self.bounds.at_least;
         let bounds = match self.bounds.at_most() {
             Some(at_most) => format!("{at_least} to {at_most} moves"),
             None => format!("at least {at_least} moves"),
         };
         let doing = match work {
-            Work::Beam => format!("a beam of {} positions", self.next_width()),
-            Work::Proof => format!("trying every game of {at_least}"),
+            StepKind::Beam => format!("a beam of {} positions", self.next_width()),
+            StepKind::Proof => format!("trying every game of {at_least}"),
         };
         control.report(Event::Step { name: &format!("{}{bounds}, {doing}", self.name), done: 0, total: None });
     }

@@ -7,8 +7,8 @@ use pegsol_core::{Board, Goal, Grid, Hole, Position, replay};
 use super::{
     Bounds, MoveSearch,
     beam::{self, Player, Weights},
-    proof::{Proof, prove},
-    rules::{Direction, Pagodas, Problem},
+    proof::{ProofOutcome, prove},
+    rules::{Direction, MoveProblem, Pagodas},
     search::Progress,
 };
 use crate::{
@@ -128,17 +128,17 @@ fn proofs_alone_refute_each_shorter_length_and_find_the_shortest() {
         if goal.is_met(start) || goal.pegs() == 0 {
             continue;
         }
-        let (fewest, problem) = (plain_fewest_moves(&board, start, goal), Problem::new(&board, start, goal));
+        let (fewest, problem) = (plain_fewest_moves(&board, start, goal), MoveProblem::new(&board, start, goal));
         let pagodas = Direction::BOTH.map(|direction| Pagodas::learn(&problem, direction, &control).unwrap());
         for limit in 1..=fewest.unwrap_or(problem.jumps()) {
             match prove(&problem, &pagodas, limit, u64::MAX, &mut 0, &control).unwrap() {
-                Proof::Found(solution) => {
+                ProofOutcome::Found(solution) => {
                     assert!(goal.is_met(replay(&board, start, solution.ends()).unwrap()), "seed {seed}");
                     assert_eq!(Some(solution.moves().count() as u32), fewest, "seed {seed}");
                     found += 1;
                 }
-                Proof::Exhausted => assert_ne!(Some(limit), fewest, "seed {seed}"),
-                Proof::TooCostly(_) => panic!("seed {seed}: no effort is too much"),
+                ProofOutcome::Exhausted => assert_ne!(Some(limit), fewest, "seed {seed}"),
+                ProofOutcome::TooCostly(_) => panic!("seed {seed}: no effort is too much"),
             }
         }
     }
@@ -153,7 +153,7 @@ fn a_beam_that_leaves_nothing_out_is_exact_and_a_narrow_one_claims_nothing() {
         if start.len() <= goal.pegs() {
             continue;
         }
-        let (fewest, problem) = (plain_fewest_moves(&board, start, goal), Problem::new(&board, start, goal));
+        let (fewest, problem) = (plain_fewest_moves(&board, start, goal), MoveProblem::new(&board, start, goal));
         let pagodas = Pagodas::of_colours(&problem, Direction::Forward);
         let player = Player::new(&problem, &pagodas);
         for width in [2, 200] {
@@ -174,7 +174,7 @@ fn a_move_changes_each_cover_by_one_at_most() {
     for board in ["wiegleb", "9x9", "triangle120"].map(|name| Board::named(name).unwrap()).into_iter().chain([diagonal])
     {
         let start = board.complement(Hole::new(1).into());
-        let regions = Problem::new(&board, start, Goal::Any).regions;
+        let regions = MoveProblem::new(&board, start, Goal::Any).regions;
         for _ in 0..20 {
             let (mut pegs, mut before_move, mut at) = (start, start, None);
             while let Some(jump) = random.choice(board.legal_jumps(pegs).collect::<Vec<_>>()) {
@@ -226,7 +226,7 @@ fn a_target_is_met_or_refuted() {
 #[test]
 fn training_finds_a_shorter_solution_than_the_first_weights() {
     let (board, control) = (Board::named("triangle55").unwrap(), Control::default());
-    let problem = Problem::new(&board, board.complement(board.hole("a3").unwrap().into()), Goal::Any);
+    let problem = MoveProblem::new(&board, board.complement(board.hole("a3").unwrap().into()), Goal::Any);
     let pagodas = Pagodas::of_colours(&problem, Direction::Forward);
     let player = Player::new(&problem, &pagodas);
     let moves = |weights: &Weights| {

@@ -11,6 +11,7 @@
 use std::{
     fs, io,
     path::{Path, PathBuf},
+    time::Duration,
 };
 
 use pegsol_core::{Board, Position};
@@ -24,6 +25,9 @@ use crate::{
         record::{Format, sync_folder},
     },
 };
+
+/// Results that come within this time share one record, so that syncing does not dominate.
+pub(in crate::job) const BATCH: Duration = Duration::from_secs(1);
 
 /// Every run shares this lock, so whoever holds it alone may tidy up.
 const PRESENCE: &str = "folder";

@@ -10,6 +10,6 @@ mod stored_result;
 
 pub use self::solve_folder::SolveFolder;
 pub(super) use self::{
-    layout::{Folder, Work, file_stem},
+    layout::{BATCH, Folder, Work, file_stem},
     ledger::Ledger,
 };

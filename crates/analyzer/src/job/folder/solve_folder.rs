@@ -9,13 +9,13 @@ use std::{
     fs,
     path::{Path, PathBuf},
     sync::Mutex,
-    time::{Duration, Instant},
+    time::Instant,
 };
 
 use rustc_hash::FxHashMap;
 
 use super::{
-    layout::{record_name, records_in},
+    layout::{BATCH, record_name, records_in},
     lock::Lock,
     stored_result::{self, Key, SOLVED, StoredResult},
 };
@@ -23,9 +23,6 @@ use crate::{
     runtime::{Control, Error, Event, lock, record::Found},
     solver::{FEW_PEGS, Keeper, Problem, Solved, Solver},
 };
-
-/// Results that come within this time share one record, so that syncing does not dominate.
-const BATCH: Duration = Duration::from_secs(1);
 
 /// Saves what a [`Solver`] finds, and starts from what was saved before. Share it among threads.
 ///

@@ -15,7 +15,7 @@ use std::array;
 use pegsol_core::Position;
 use serde::{Deserialize, Serialize};
 
-use crate::engines::moves::rules::Problem;
+use crate::engines::moves::rules::MoveProblem;
 
 pub const UNITS: usize = 128;
 const STAGES: usize = 6;
@@ -65,7 +65,7 @@ pub struct Network {
 
 impl Network {
     /// The stored network or, if that is none for this problem, an untrained one.
-    pub fn new(problem: &Problem, stored: &Weights) -> Self {
+    pub fn new(problem: &MoveProblem, stored: &Weights) -> Self {
         let holes = problem.board.hole_count();
         let mut network = Self { rows: vec![[0.0; UNITS]; holes + STAGES + 2], holes, start_pegs: problem.start.len() };
         let weights = network.rows.as_flattened_mut();
@@ -79,7 +79,7 @@ impl Network {
 
     /// The first unit counts pegs on the edge. Each other one watches the holes round one hole, since most of what
     /// matters is local.
-    fn initialize(&mut self, problem: &Problem) {
+    fn initialize(&mut self, problem: &MoveProblem) {
         let (board, holes) = (&problem.board, self.holes);
         let mut random = fastrand::Rng::with_seed(0);
         let mut signed = |size: f32| size * (2.0 * random.f32() - 1.0);

@@ -10,7 +10,7 @@ use super::{
     ranking::Ranking,
 };
 use crate::{
-    engines::moves::rules::{MoveList, Problem},
+    engines::moves::rules::{MoveList, MoveProblem},
     model::Limit,
     runtime::{Control, Halt},
 };
@@ -119,7 +119,7 @@ fn solution(player: &Player, layers: &[Vec<Ranked>], winner: u128) -> Result<Sol
     let mut path = vec![Position::from_bits(winner)];
     for layer in layers.iter().rev() {
         let mut candidates = layer.iter().map(|ranked| Position::from_bits(ranked.pegs()));
-        path.insert(0, Problem::parent(&player.generator, path[0], MOST_MOVES, &mut candidates)?);
+        path.insert(0, MoveProblem::parent(&player.generator, path[0], MOST_MOVES, &mut candidates)?);
     }
     player.problem.solution(&path)
 }

@@ -4,7 +4,7 @@ use pegsol_core::{Hole, Position};
 
 use super::network::Counts;
 use crate::{
-    engines::moves::rules::{Bytewise, Cover, Direction, Generator, Pagodas, Problem},
+    engines::moves::rules::{Bytewise, Cover, Direction, Generator, MoveProblem, Pagodas},
     runtime::simd::Simd,
 };
 
@@ -12,7 +12,7 @@ use crate::{
 pub const MOST_MOVES: usize = 1 << 14;
 
 pub struct Player<'a> {
-    pub(super) problem: &'a Problem,
+    pub(super) problem: &'a MoveProblem,
     pub(super) generator: Generator<u128>,
     pub(super) pagodas: &'a Pagodas,
     /// For each hole, those that follow it on a line.
@@ -22,7 +22,7 @@ pub struct Player<'a> {
 }
 
 impl<'a> Player<'a> {
-    pub fn new(problem: &'a Problem, pagodas: &'a Pagodas) -> Self {
+    pub fn new(problem: &'a MoveProblem, pagodas: &'a Pagodas) -> Self {
         let board = &problem.board;
         let mut neighbours = vec![Position::EMPTY; board.hole_count()];
         for (a, b) in board.jumps().iter().flat_map(|jump| [(jump.from, jump.over), (jump.over, jump.from)]) {

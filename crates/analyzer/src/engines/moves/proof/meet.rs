@@ -24,7 +24,7 @@ use super::{
 use crate::{
     engines::{
         lines::Word,
-        moves::rules::{Direction, Generator, MoveList, Pagodas, Problem, Symmetries},
+        moves::rules::{Direction, Generator, MoveList, MoveProblem, Pagodas, Symmetries},
     },
     model::Limit,
     runtime::{Control, Halt, simd::Simd},
@@ -39,7 +39,7 @@ const MOVE_LIST: (u64, u64) = (1 << 12, 1 << 22);
 const SAMPLE_SHARE: u64 = 64;
 
 /// What a search for solutions of one length came to.
-pub enum Proof {
+pub enum ProofOutcome {
     Found(Solution),
     /// There is none.
     Exhausted,
@@ -51,13 +51,13 @@ pub enum Proof {
 ///
 /// The `pagodas` are the forward side's, then the backward side's.
 pub fn prove(
-    problem: &Problem,
+    problem: &MoveProblem,
     pagodas: &[Pagodas; 2],
     limit: u32,
     allowed: u64,
     effort: &mut u64,
     control: &Control,
-) -> Result<Proof, Halt> {
+) -> Result<ProofOutcome, Halt> {
     if problem.board.hole_count() <= 64 {
         Meeting::<u64>::new(problem, pagodas, limit, allowed, control)?.run(effort)
     } else {
@@ -66,7 +66,7 @@ pub fn prove(
 }
 
 struct Meeting<'a, W> {
-    problem: &'a Problem,
+    problem: &'a MoveProblem,
     limit: u32,
     allowed: u64,
     most_moves: usize,
@@ -79,7 +79,7 @@ struct Meeting<'a, W> {
 
 impl<'a, W: Word> Meeting<'a, W> {
     fn new(
-        problem: &'a Problem,
+        problem: &'a MoveProblem,
         pagodas: &'a [Pagodas; 2],
         limit: u32,
         allowed: u64,
@@ -97,28 +97,30 @@ impl<'a, W: Word> Meeting<'a, W> {
         Ok(Self { problem, limit, allowed, most_moves, symmetries, sides, room, control })
     }
 
-    fn run(mut self, effort: &mut u64) -> Result<Proof, Halt> {
+    fn run(mut self, effort: &mut u64) -> Result<ProofOutcome, Halt> {
         let before = *effort;
         let sample_moves = (self.allowed / SAMPLE_SHARE).clamp(MOVE_LIST.0, self.most_moves as u64) as usize;
         loop {
             self.control.check()?;
             self.drop_dead_ends();
             if self.sides[FORWARD].frontier.is_empty() {
-                return Ok(Proof::Exhausted);
+                return Ok(ProofOutcome::Exhausted);
             }
             *effort += self.sides.iter_mut().map(|side| side.estimate_costs(sample_moves)).sum::<u64>();
             let (side, index) = self.choose();
             let bucket = self.sides[side].frontier.remove(index);
             let needed = (*effort - before).saturating_add(cost(&bucket) as u64);
             if needed > self.allowed {
-                return Ok(Proof::TooCostly(needed.min(self.allowed.saturating_mul(SAMPLE_SHARE))));
+                return Ok(ProofOutcome::TooCostly(needed.min(self.allowed.saturating_mul(SAMPLE_SHARE))));
             }
             let (spent, met) = self.expand(side, &bucket)?;
             *effort += spent;
             let moves = bucket.label.moves + 1;
             self.sides[side].expanded.push(bucket);
             if let Some(pegs) = met {
-                return self.solution(pegs, if side == FORWARD { moves } else { self.limit - moves }).map(Proof::Found);
+                return self
+                    .solution(pegs, if side == FORWARD { moves } else { self.limit - moves })
+                    .map(ProofOutcome::Found);
             }
         }
     }
@@ -211,7 +213,7 @@ impl<'a, W: Word> Meeting<'a, W> {
         for moves in (0..moves).rev() {
             let layer = self.sides[FORWARD].layer(moves).flat_map(Bucket::positions);
             let mut images = layer.flat_map(|pegs| self.symmetries.images(pegs)).map(W::position);
-            path.insert(0, Problem::parent(&generator, path[0], self.most_moves, &mut images)?);
+            path.insert(0, MoveProblem::parent(&generator, path[0], self.most_moves, &mut images)?);
         }
         let (mut list, mut last) = (MoveList::default(), middle.position());
         for moves in (0..self.limit - moves).rev() {
@@ -220,7 +222,7 @@ impl<'a, W: Word> Meeting<'a, W> {
                 let pegs = self.symmetries.canonical(W::of(child));
                 self.sides[BACKWARD].layer(moves).any(|bucket| bucket.contains(pegs))
             };
-            last = list.positions().map(Position::from_bits).find(is_nearer).ok_or_else(Problem::broken_path)?;
+            last = list.positions().map(Position::from_bits).find(is_nearer).ok_or_else(MoveProblem::broken_path)?;
             path.push(last);
         }
         self.problem.solution(&path)

@@ -6,4 +6,4 @@ mod meet;
 mod set;
 mod side;
 
-pub(super) use meet::{Proof, prove};
+pub(super) use meet::{ProofOutcome, prove};

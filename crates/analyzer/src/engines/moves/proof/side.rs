@@ -9,7 +9,7 @@ use super::{
 use crate::{
     engines::{
         lines::Word,
-        moves::rules::{Generator, MoveList, Pagodas, Problem, Regions, Symmetries},
+        moves::rules::{Generator, MoveList, MoveProblem, Pagodas, Regions, Symmetries},
     },
     model::Limit,
 };
@@ -26,7 +26,7 @@ pub struct Side<'a, W> {
 }
 
 impl<'a, W: Word> Side<'a, W> {
-    pub fn new(problem: &Problem, pagodas: &'a Pagodas) -> Self {
+    pub fn new(problem: &MoveProblem, pagodas: &'a Pagodas) -> Self {
         let generator = Generator::new(&problem.board, pagodas.direction);
         Self { generator, pagodas, frontier: Vec::new(), expanded: Vec::new() }
     }

@@ -10,6 +10,6 @@ mod symmetries;
 pub(super) use bytewise::Bytewise;
 pub(super) use generator::{Direction, Generator, MoveList};
 pub(super) use pagodas::Pagodas;
-pub(super) use problem::Problem;
+pub(super) use problem::MoveProblem;
 pub(super) use regions::{Cover, Regions};
 pub(super) use symmetries::Symmetries;

@@ -7,7 +7,7 @@ use std::array;
 
 use pegsol_core::{Board, Hole, Pagoda, Position};
 
-use super::{bytewise::Bytewise, generator::Direction, problem::Problem};
+use super::{bytewise::Bytewise, generator::Direction, problem::MoveProblem};
 use crate::{
     engines::{lines::Word, pagoda_lp},
     model::Limit,
@@ -35,7 +35,7 @@ struct Test {
 
 impl Test {
     /// `None` if the pagoda refutes nothing, or its totals do not fit.
-    fn new(problem: &Problem, direction: Direction, pagoda: &Pagoda) -> Option<Self> {
+    fn new(problem: &MoveProblem, direction: Direction, pagoda: &Pagoda) -> Option<Self> {
         if pagoda.weights().iter().map(|weight| weight.abs()).sum::<i64>() > i64::from(i16::MAX / 2) {
             return None;
         }
@@ -64,7 +64,7 @@ pub struct Pagodas {
 
 impl Pagodas {
     /// Those that count the pegs of a colour, and of all the colours that a finish can have.
-    pub fn of_colours(problem: &Problem, direction: Direction) -> Self {
+    pub fn of_colours(problem: &MoveProblem, direction: Direction) -> Self {
         let (board, mut pagodas) = (&problem.board, Self { direction, tests: Vec::new(), tables: Vec::new() });
         let colours = colours(board);
         let is_used = |&colour: &Position| problem.finishes.iter().flatten().any(|&end| !(end & colour).is_empty());
@@ -79,7 +79,7 @@ impl Pagodas {
     }
 
     /// Those of the colours, and more from linear programs for ever deeper random positions that are not yet refuted.
-    pub fn learn(problem: &Problem, direction: Direction, control: &Control) -> Result<Self, Limit> {
+    pub fn learn(problem: &MoveProblem, direction: Direction, control: &Control) -> Result<Self, Limit> {
         let (board, mut pagodas) = (&problem.board, Self::of_colours(problem, direction));
         let finishes = problem.finishes.as_deref().unwrap_or_default();
         if finishes.is_empty() || finishes.len() > board.hole_count() || board.hole_count() > MOST_HOLES_TO_LEARN {
@@ -120,7 +120,7 @@ impl Pagodas {
         false
     }
 
-    fn add(&mut self, problem: &Problem, pagoda: &Pagoda) {
+    fn add(&mut self, problem: &MoveProblem, pagoda: &Pagoda) {
         let test = Test::new(problem, self.direction, pagoda);
         self.tests.extend(test.filter(|test| self.tests.len() < MOST_PAGODAS && !self.tests.contains(test)));
     }

@@ -13,7 +13,7 @@ use crate::runtime::{Error, Halt};
 const MOST_PLACEMENTS: usize = 1 << 14;
 
 /// A start and a goal, with what follows from them.
-pub struct Problem {
+pub struct MoveProblem {
     pub board: Board,
     pub start: Position,
     pub goal: Goal,
@@ -26,7 +26,7 @@ pub struct Problem {
     full_at_goal: u8,
 }
 
-impl Problem {
+impl MoveProblem {
     pub fn new(board: &Board, start: Position, goal: Goal) -> Self {
         let pattern = if let Goal::Pattern(pattern) = goal { Some(pattern) } else { None };
         let mut finishes = pattern.map(|pattern| vec![pattern]).or_else(|| placements(board, goal.pegs()));

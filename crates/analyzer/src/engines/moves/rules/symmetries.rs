@@ -4,7 +4,7 @@ use std::array;
 
 use pegsol_core::Position;
 
-use super::{bytewise::Bytewise, problem::Problem};
+use super::{bytewise::Bytewise, problem::MoveProblem};
 use crate::engines::lines::Word;
 
 /// How many images one table gives: four 64-bit words are one vector.
@@ -15,7 +15,7 @@ const IMAGES: usize = 4;
 pub struct Symmetries<W>(Vec<Bytewise<[W; IMAGES]>>);
 
 impl<W: Word> Symmetries<W> {
-    pub fn new(problem: &Problem) -> Self {
+    pub fn new(problem: &MoveProblem) -> Self {
         let table = |symmetries: &[pegsol_core::Symmetry]| {
             Bytewise::new(problem.board.hole_count(), [W::default(); IMAGES], |images, hole, peg| {
                 let image = |i: usize| W::of(Position::from(symmetries[i % symmetries.len()].hole(hole)));
