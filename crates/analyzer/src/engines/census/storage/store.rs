@@ -19,6 +19,8 @@ use crate::{
 
 /// Bytes that a chunk costs even when it is on disk: its handle, and its entry in a checkpoint.
 pub(crate) const CHUNK_OVERHEAD: usize = 400;
+/// When memory is short, chunks that were read back get one part in this many.
+const RELOADED_SHARE: usize = 6;
 
 /// A finished chunk, which is in memory, on disk or both.
 pub(crate) struct StoredChunk {
@@ -72,7 +74,41 @@ impl Drop for StoredChunk {
     }
 }
 
-/// Evicts chunks in the order in which they came into memory, which frees whole slabs.
+/// Chunks with their sizes, in the order in which they came into memory. Evicting them in that order frees whole slabs.
+#[derive(Default)]
+struct Queue {
+    chunks: VecDeque<(Weak<StoredChunk>, usize)>,
+    bytes: usize,
+}
+
+impl Queue {
+    fn push(&mut self, chunk: &Arc<StoredChunk>, bytes: usize) {
+        self.chunks.push_back((Arc::downgrade(chunk), bytes));
+        self.bytes += bytes;
+    }
+
+    fn pop(&mut self) -> Option<Weak<StoredChunk>> {
+        let (chunk, bytes) = self.chunks.pop_front()?;
+        self.bytes -= bytes;
+        Some(chunk)
+    }
+
+    fn forget_dropped(&mut self) {
+        self.chunks.retain(|(chunk, _)| chunk.strong_count() > 0);
+        self.bytes = self.chunks.iter().map(|(_, bytes)| bytes).sum();
+    }
+}
+
+#[derive(Default)]
+struct InMemory {
+    built: Queue,
+    reloaded: Queue,
+}
+
+/// Keeps the newest chunks in memory, since a pass reads those most.
+///
+/// Chunks that come back from the disk take turns in a small share of the budget. If they displaced the others, every
+/// chunk would be gone by the time that the next layer came to read it.
 pub(crate) struct Store {
     /// Bytes above which chunks are evicted.
     budget: usize,
@@ -84,7 +120,7 @@ pub(crate) struct Store {
     new_data: Mutex<Cutter>,
     new_moves: Mutex<Cutter>,
     reloaded: Mutex<Cutter>,
-    in_memory: Mutex<VecDeque<Weak<StoredChunk>>>,
+    in_memory: Mutex<InMemory>,
 }
 
 impl Store {
@@ -121,9 +157,10 @@ impl Store {
 
     /// Takes a new chunk, which will go to `file` if it must be written.
     pub fn insert(&self, blob: Blob, file: &Arc<ChunkFile>, label: u64) -> Arc<StoredChunk> {
-        self.usage.unsaved.fetch_add(blob.bytes().len(), Relaxed);
+        let bytes = blob.bytes().len();
+        self.usage.unsaved.fetch_add(bytes, Relaxed);
         let chunk = self.register(file, label, Copies { in_memory: Some(Arc::new(blob)), on_disk: None });
-        lock(&self.in_memory).push_back(Arc::downgrade(&chunk));
+        lock(&self.in_memory).built.push(&chunk, bytes);
         chunk
     }
 
@@ -147,7 +184,7 @@ impl Store {
         chunk.file.read(extent, chunk.label, &mut blob)?;
         let blob = Arc::clone(copies.in_memory.insert(Arc::new(blob)));
         drop(copies);
-        lock(&self.in_memory).push_back(Arc::downgrade(chunk));
+        lock(&self.in_memory).reloaded.push(chunk, blob.bytes().len());
         self.make_room()?;
         Ok(blob)
     }
@@ -158,7 +195,7 @@ impl Store {
 
     fn make_room(&self) -> Result<(), Halt> {
         while self.pool.bytes_in_use() + self.overhead() > self.budget {
-            let Some(oldest) = lock(&self.in_memory).pop_front() else { break };
+            let Some(oldest) = self.next_to_evict() else { break };
             if let Some(chunk) = oldest.upgrade() {
                 chunk.save()?;
                 lock(&chunk.copies).in_memory = None;
@@ -167,13 +204,43 @@ impl Store {
         Ok(())
     }
 
+    fn next_to_evict(&self) -> Option<Weak<StoredChunk>> {
+        let InMemory { built, reloaded } = &mut *lock(&self.in_memory);
+        let is_over_its_share = reloaded.bytes > self.budget / RELOADED_SHARE;
+        if is_over_its_share || built.chunks.is_empty() { reloaded.pop() } else { built.pop() }
+    }
+
     /// Between layers: forgets dropped chunks, and fails if the overhead of the others is too much.
     pub fn tidy(&self) -> Result<(), Limit> {
-        let mut in_memory = lock(&self.in_memory);
-        // Waiting until a fifth of the queue is stale keeps the cost in proportion to the chunks that were dropped.
-        if in_memory.len() > self.usage.chunks.load(Relaxed) * 5 / 4 {
-            in_memory.retain(|chunk| chunk.strong_count() > 0);
+        let InMemory { built, reloaded } = &mut *lock(&self.in_memory);
+        // Waiting until a fifth of the entries are stale keeps the cost in proportion to the chunks that were dropped.
+        if built.chunks.len() + reloaded.chunks.len() > self.usage.chunks.load(Relaxed) * 5 / 4 {
+            built.forget_dropped();
+            reloaded.forget_dropped();
         }
         if self.overhead() > self.ceiling { Err(Limit::Memory) } else { Ok(()) }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn reading_old_chunks_back_leaves_the_newest_in_memory() {
+        const WORDS: usize = 8 << 10;
+        let store = Store::new(60 * WORDS * 8, usize::MAX, &Leftovers::default());
+        let file = Arc::new(ChunkFile::Temporary(Arc::default()));
+        let insert = |number| {
+            let mut blob = store.allocate(WORDS).unwrap();
+            blob.words_mut().fill(number);
+            store.insert(blob, &file, number)
+        };
+        let chunks: Vec<_> = (0..80).map(insert).collect();
+        for (chunk, number) in chunks.iter().zip(0..).cycle().take(3 * chunks.len()) {
+            assert_eq!(store.load(chunk).unwrap().words(), [number; WORDS]);
+        }
+        let never_written = chunks.iter().rev().take_while(|chunk| chunk.unsaved() > 0).count();
+        assert!((45..=60).contains(&never_written), "{never_written} chunks stayed in memory");
     }
 }
