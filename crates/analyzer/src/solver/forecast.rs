@@ -28,7 +28,7 @@ impl Forecast {
             least_memory: LEAST_BYTES,
             tables,
             work: self.total.min(effort) as f64 / EFFORT_PER_WORK,
-            is_upper_bound: false,
+            ..Needs::default()
         }
     }
 }

@@ -24,15 +24,15 @@ pub(super) const EFFORT_PER_WORK: f64 = SECOND / 1e9;
 const HANDFUL_OF_PEGS: u32 = 12;
 /// A census of a second or so, as of the English central game, leaves the search nothing to gain.
 const QUICK: u64 = MINUTE / 30;
-/// A fold that runs anyway carries the fewest moves at little extra cost. If it is longer than this, bounds come first.
-const SHORT_FOLD: u64 = 5 * MINUTE;
+/// The search's share of a shorter fold than this would be too little to prove anything.
+const SHORT_FOLD: u64 = MINUTE / 3;
 /// Without a time limit, a census longer than this is out of reach.
 const IN_REACH: u64 = 60 * MINUTE;
 /// The search gets one part in this many of the census's cost, which is all that can be lost by trying it. It needs under
 /// a tenth on 6×6 and on the English board with diagonal jumps, and more than half on the French board.
 const SEARCH_SHARE: u64 = 4;
-/// The same where the census must run anyway, so that the search can spare only a part of it.
-const SEARCH_SHARE_BESIDE_A_FOLD: u64 = 8;
+/// Its share of a fold that must run anyway. The fewest moves are about a third of that fold's time.
+const SEARCH_SHARE_OF_A_FOLD: u64 = 12;
 
 /// Which engine proves the fewest moves from one start.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -53,16 +53,16 @@ impl Route {
             return Self::CENSUS_AT_ONCE;
         }
         let Ok(needs) = census::estimate(Purpose::Counts, question, control) else { return Self::Search };
-        let cost = (needs.work * EFFORT_PER_WORK) as u64;
+        let [cost, fold] = [needs.work, needs.fold_work].map(|work| (work * EFFORT_PER_WORK) as u64);
         let reach = Effort::in_the_time_left(control).map_or(IN_REACH, |effort| effort.0);
         let folds_anyway =
             question.goals.iter().any(|(_, asked)| asked.has(Measure::Solutions) || asked.has(Measure::Odds));
         if cost > reach || needs.least_memory > control.memory() as f64 {
             Self::Search
-        } else if cost <= QUICK || folds_anyway && cost <= SHORT_FOLD {
+        } else if cost <= QUICK || folds_anyway && fold <= SHORT_FOLD {
             Self::CENSUS_AT_ONCE
         } else {
-            Self::Census { head_start: cost / if folds_anyway { SEARCH_SHARE_BESIDE_A_FOLD } else { SEARCH_SHARE } }
+            Self::Census { head_start: if folds_anyway { fold / SEARCH_SHARE_OF_A_FOLD } else { cost / SEARCH_SHARE } }
         }
     }
 
@@ -106,4 +106,24 @@ pub(crate) fn report_out_of_memory(name: &str, control: &Control) {
     control.report(Event::Notice(&format!(
         "{name}: the next step towards the fewest moves does not fit in the memory limit"
     )));
+}
+
+#[cfg(test)]
+mod tests {
+    use pegsol_core::{Board, Goal};
+
+    use super::*;
+    use crate::model::Measures;
+
+    #[test]
+    fn the_search_gets_a_head_start_on_a_long_fold_and_none_on_a_short_one() {
+        let route = |board, hole| {
+            let board = Board::named(board).unwrap();
+            let (hole, asked) = (board.holes_named(hole).unwrap(), Measures::from(Measure::Solutions));
+            let goals = vec![(Goal::Pattern(hole), asked.with(Measure::Shortest))];
+            Route::choose(&Question { goals, ..Question::new(&board, board.complement(hole)) }, &Control::default())
+        };
+        assert_eq!(route("english", "c3"), Route::CENSUS_AT_ONCE);
+        assert!(matches!(route("6x6", "c2"), Route::Census { head_start: 1.. }));
+    }
 }

@@ -49,6 +49,8 @@ pub(crate) struct Needs {
     pub tables: f64,
     /// Units of work, which are the same on every machine.
     pub work: f64,
+    /// The part of that which is for a fold.
+    pub fold_work: f64,
     /// Whether the figures are only upper bounds, because the start has too few pegs to reach much of its class.
     pub is_upper_bound: bool,
 }
@@ -63,7 +65,7 @@ impl Needs {
         {
             let positions = all.expanded as f64;
             let (tables, work) = (positions * (size.leaf_bytes + size.row_bytes), positions * jumps * PER_LEAF[2]);
-            return Ok(Self { least_memory: BASE_MEMORY, tables, work, is_upper_bound: false });
+            return Ok(Self { least_memory: BASE_MEMORY, tables, work, ..Self::default() });
         }
         let typical = Self::typical(layout, asked);
         let count = ((typical.work / SAMPLE_SHARE / PER_SAMPLE) as usize).min(SAMPLE_SIZES.1);
@@ -102,6 +104,7 @@ impl Needs {
                 + size.chunks * size.window * CHUNK_OVERHEAD as f64,
             tables: if asked.keeps_a_table() { size.table } else { size.window_bytes() } + fold_bytes,
             work: jumps * (leaves * PER_LEAF[layout.form() as usize] + folded * per_position),
+            fold_work: jumps * folded * per_position,
             is_upper_bound: !is_nearly_full(&layout.board, layout.start),
         }
     }
@@ -112,6 +115,7 @@ impl Needs {
             least_memory: self.least_memory.max(next.least_memory),
             tables: self.tables.max(next.tables),
             work: self.work + next.work,
+            fold_work: self.fold_work + next.fold_work,
             is_upper_bound: self.is_upper_bound || next.is_upper_bound,
         }
     }
