@@ -46,6 +46,11 @@ with_features! {
     }
 
     #[inline]
+    pub(super) fn compress_bytes(bytes: &[u8; 64], mask: u64, plus: u8, packed: &mut [u8; 64]) {
+        portable::compress_bytes(bytes, mask, plus, packed);
+    }
+
+    #[inline]
     pub(super) fn exchange_words(line: &Line, flip: usize) -> Line {
         let shuffle = _mm256_xor_si256(_mm256_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7), _mm256_set1_epi32(2 * flip as i32));
         let half = |at| _mm256_permutevar8x32_epi32(four_words(line, at), shuffle);

@@ -54,6 +54,12 @@ with_features! {
     }
 
     #[inline]
+    pub(super) fn compress_bytes(bytes: &[u8; 64], mask: u64, plus: u8, packed: &mut [u8; 64]) {
+        let chosen = _mm512_maskz_compress_epi8(mask, must_cast(*bytes));
+        *packed = must_cast(_mm512_add_epi8(chosen, _mm512_set1_epi8(plus as i8)));
+    }
+
+    #[inline]
     pub(super) fn nonzero_words(line: &Line) -> u8 {
         _mm512_test_epi64_mask(must_cast(*line), must_cast(*line))
     }

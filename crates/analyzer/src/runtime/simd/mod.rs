@@ -85,6 +85,12 @@ impl Simd {
         dispatch!(self, compress(line, mask, packed))
     }
 
+    /// The same for bytes, each of which is increased by `plus`.
+    #[inline(always)]
+    pub fn compress_bytes(self, bytes: &[u8; 64], mask: u64, plus: u8, packed: &mut [u8; 64]) {
+        dispatch!(self, compress_bytes(bytes, mask, plus, packed))
+    }
+
     /// The line whose word `i` is word `i ^ flip` of this one.
     #[inline(always)]
     pub fn exchange_words(self, line: &Line, flip: usize) -> Line {
@@ -145,7 +151,10 @@ mod tests {
             let (chosen, [mut low, mut high]) = (line[0] | line[1] | 1, [[0; 64]; 2]);
             let words = [chosen, chosen.reverse_bits()].map(|bits| Chosen { first: 5, word: bits | line[2], bits });
             simd.number_bits(words, [&mut low, &mut high]);
+            let mut bytes = [0; 64];
+            simd.compress_bytes(bytemuck::cast_ref(&line), line[3], mask, &mut bytes);
             (
+                bytes[..line[3].count_ones() as usize].to_vec(),
                 (packed[..mask.count_ones() as usize].to_vec(), list[..bits.count_ones() as usize].to_vec()),
                 (simd.exchange_words(&line, random.usize(..8)), simd.nonzero_words(&line)),
                 [low, high].map(|list| list[..chosen.count_ones() as usize].to_vec()),

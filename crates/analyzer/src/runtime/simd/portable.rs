@@ -50,6 +50,20 @@ pub(super) fn compress(line: &Line, mask: u8, packed: &mut Line) {
 }
 
 #[inline(always)]
+pub(super) fn compress_bytes(bytes: &[u8; 64], mut mask: u64, plus: u8, packed: &mut [u8; 64]) {
+    // A few bytes too many cost less than a mispredicted branch.
+    for eight in packed.as_chunks_mut::<8>().0 {
+        for byte in eight {
+            *byte = bytes[mask.trailing_zeros() as usize % 64].wrapping_add(plus);
+            mask &= mask.wrapping_sub(1);
+        }
+        if mask == 0 {
+            break;
+        }
+    }
+}
+
+#[inline(always)]
 pub(super) fn exchange_words(line: &Line, flip: usize) -> Line {
     from_fn(|place| line[place ^ flip])
 }

@@ -225,7 +225,7 @@ impl EdgeFinder {
 
 /// The first `len` items of a buffer, which grows if need be.
 #[inline(always)]
-fn at_least<T: Copy + Default>(buffer: &mut Vec<T>, len: usize) -> &mut [T] {
+pub(super) fn at_least<T: Copy + Default>(buffer: &mut Vec<T>, len: usize) -> &mut [T] {
     if buffer.len() < len {
         buffer.resize(len, T::default());
     }
@@ -233,6 +233,6 @@ fn at_least<T: Copy + Default>(buffer: &mut Vec<T>, len: usize) -> &mut [T] {
 }
 
 #[inline(always)]
-fn room<T, const LEN: usize>(list: &mut [T], at: usize) -> &mut [T; LEN] {
+pub(super) fn room<T, const LEN: usize>(list: &mut [T], at: usize) -> &mut [T; LEN] {
     list[at..].first_chunk_mut().expect("a list has room for a whole write past its end")
 }

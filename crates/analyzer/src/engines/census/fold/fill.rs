@@ -3,7 +3,7 @@
 use std::{cell::Cell, ops::Range};
 
 use super::{
-    edges::{Crossing, EdgeFinder, EdgesByPegs, Ranked},
+    edges::{Crossing, EdgeFinder, EdgesByPegs, Ranked, at_least, room},
     rows::{Overflow, Rows},
 };
 use crate::{
@@ -11,7 +11,7 @@ use crate::{
         kernel::{Chunk, ChunkBuilder, Kernel},
         layout::{Direction::Forward, Key, Link},
     },
-    runtime::slab::Blob,
+    runtime::{simd::Simd, slab::Blob},
 };
 
 /// Edges are listed for about this many rows at a time, so that the lists stay in the cache.
@@ -69,7 +69,10 @@ impl<K: Key, const N: usize> Target<'_, K, N> {
         let most_pegs = kernel.layout.rim.holes.len() + near_rim.count_ones();
         along_rim.resize_with(kernel.along_rim.len(), Default::default);
         for entries in batches(self.chunk, ranks, ROWS_AT_ONCE, near_rim) {
-            self.count_pegs(entries.clone(), pegs);
+            kernel.run(
+                #[inline(always)]
+                |simd| self.count_pegs(simd, entries.clone(), pegs),
+            );
             let (first_row, pegs) = (ranks[entries.start * N], &pegs[..]);
             for (&jump, sorted) in kernel.along_rim.iter().zip(&mut *along_rim) {
                 let edges = finder.edges(&self.crossing(self.chunk, ranks, jump, 0), entries.clone());
@@ -88,16 +91,18 @@ impl<K: Key, const N: usize> Target<'_, K, N> {
     }
 
     /// Lists the pegs on and near the rim for each row of some `entries`.
-    fn count_pegs(&self, entries: Range<usize>, pegs: &mut Vec<u8>) {
+    #[inline(always)]
+    fn count_pegs(&self, simd: Simd, entries: Range<usize>, pegs: &mut Vec<u8>) {
         let layout = self.kernel.layout;
-        let ranks = &self.rows.ranks[entries.start * N..];
-        let last_leaf = self.chunk.leaf(entries.end - 1);
-        pegs.resize((ranks[(entries.len() - 1) * N] - ranks[0] + last_leaf.len()) as usize, 0);
-        let (pegs, mut row) = (&mut pegs[..], 0);
-        for entry in entries {
+        let ranks = &self.rows.ranks[entries.start * N..entries.end * N];
+        let pegs = at_least(pegs, (ranks[ranks.len() - 1] - ranks[0]) as usize + 64);
+        for (entry, leaf_ranks) in entries.zip(ranks.as_chunks::<N>().0) {
             let key = self.chunk.keys[entry];
             let (on_rim, near) = (layout.rim.pegs(key.rim_class()), (key.into() & layout.near_rim_mask).count_ones());
-            self.chunk.leaf(entry).each(|index| (pegs[row], row) = (on_rim[index] + near as u8, row + 1));
+            for (word, on_rim) in on_rim.as_chunks::<64>().0.iter().enumerate().take(N) {
+                let rows = room(pegs, (leaf_ranks[word] - ranks[0]) as usize);
+                simd.compress_bytes(on_rim, self.chunk.leaves[entry][word], near as u8, rows);
+            }
         }
     }
 

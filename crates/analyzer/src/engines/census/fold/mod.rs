@@ -15,6 +15,7 @@ mod sequences;
 pub(crate) use self::rows::Widths;
 use self::{
     fill::{Buffers, Target},
+    odds::JumpCounter,
     rows::{Overflow, Rows},
 };
 use crate::{
@@ -42,13 +43,16 @@ pub(crate) struct Fold<'a> {
     /// The positions. If the fold consumes them, it can take turns with the pass that finds them.
     over: Bounds<'a>,
     widths: Widths,
+    /// If odds are carried.
+    jump_counter: Option<JumpCounter>,
     tallied: Tallied,
     buffers: Spares<Buffers>,
 }
 
 impl<'a> Fold<'a> {
     pub fn new(kernel: &'a AnyKernel<'a>, table: usize, over: Bounds<'a>, widths: Widths, tallied: Tallied) -> Self {
-        Self { kernel, table, over, widths, tallied, buffers: Spares::default() }
+        let jump_counter = widths.of(Measure::Odds).map(|_| JumpCounter::new(with_kernel!(kernel, |any| any.layout)));
+        Self { kernel, table, over, widths, jump_counter, tallied, buffers: Spares::default() }
     }
 
     fn group(&self) -> &Group {
@@ -69,8 +73,11 @@ impl<'a> Fold<'a> {
             |_| builder.add_chunk(chunk, entries),
         );
         buffers.shares.clear();
-        if self.widths.of(Measure::Odds).is_some() {
-            odds::find_shares(kernel, id.high, chunk, &mut buffers.shares);
+        if let Some(counter) = &self.jump_counter {
+            kernel.simd.run_scalar(
+                #[inline(always)]
+                |_| counter.find_shares(kernel, (id.high, chunk), &mut buffers.shares),
+            );
         }
         let (start, mut widths) = (start_row(tables, id, leaves), self.widths);
         loop {

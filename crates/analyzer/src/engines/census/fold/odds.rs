@@ -2,10 +2,12 @@
 
 use std::cell::Cell;
 
+use pegsol_core::{Jump, Position};
+
 use super::carried::{Carried, ReadWord, Share, Step};
 use crate::engines::census::{
-    kernel::{Chunk, Kernel, Leaf},
-    layout::Key,
+    kernel::{Chunk, Kernel},
+    layout::{Direction::Backward, Key, Layout},
     storage::Arrival,
 };
 
@@ -39,23 +41,49 @@ impl Carried for Odds {
     }
 }
 
-/// Appends each row's [`Share`].
-#[inline(always)]
-pub(super) fn find_shares<K: Key, const N: usize>(
-    kernel: &Kernel<K, N>,
-    high: u32,
-    chunk: Chunk<K, N>,
-    shares: &mut Vec<f64>,
-) {
-    let (on_rim, inside) = kernel.legal_in(high);
-    let mut masks: Vec<&Leaf<N>> = Vec::new();
-    for (entry, &key) in chunk.keys.iter().enumerate() {
-        let everywhere = inside.iter().filter(|jump| jump.leads_to(key)).count();
-        masks.clear();
-        masks.extend(on_rim.iter().filter(|jump| jump.leads_to(key)).map(|jump| &jump.after[key.rim_class()]));
-        chunk.leaf(entry).each(|index| {
-            let jumps = everywhere + masks.iter().filter(|mask| mask.has(index)).count();
-            shares.push(1.0 / jumps.max(1) as f64);
-        });
+/// Counts the legal jumps of positions. A jump is legal if the rim allows it and the other holes do.
+pub(super) struct JumpCounter {
+    /// The words of a set of jumps.
+    words: usize,
+    /// By rim class, then by index: the jumps that the rim allows.
+    allowed: Vec<Vec<u64>>,
+}
+
+impl JumpCounter {
+    pub fn new(layout: &Layout) -> Self {
+        let (rim, jumps) = (&layout.rim, layout.board.jumps());
+        let allowed = |&pattern: &Position| {
+            let allows = move |jump: &Jump| pattern & jump.mask() == rim.holes & Backward.pegs_after(*jump);
+            jumps
+                .chunks(64)
+                .map(move |jumps| jumps.iter().rev().fold(0, |set, jump| set << 1 | u64::from(allows(jump))))
+        };
+        let of_class = |class| rim.patterns(class).iter().flat_map(allowed).collect();
+        Self { words: jumps.len().div_ceil(64), allowed: (0..rim.class_count()).map(of_class).collect() }
+    }
+
+    /// Appends each row's [`Share`].
+    #[inline(always)]
+    pub fn find_shares<K: Key, const N: usize>(
+        &self,
+        kernel: &Kernel<K, N>,
+        (high, chunk): (u32, Chunk<K, N>),
+        shares: &mut Vec<f64>,
+    ) {
+        let (in_chunk, mut in_leaf) = (kernel.legal_in(high).collect::<Vec<_>>(), vec![0; self.words]);
+        for (entry, &key) in chunk.keys.iter().enumerate() {
+            in_leaf.fill(0);
+            for &(number, jump) in &in_chunk {
+                in_leaf[number / 64] |= u64::from(jump.leads_to(key)) << (number % 64);
+            }
+            let on_rim = &self.allowed[key.rim_class()][..];
+            chunk.leaf(entry).each(
+                #[inline(always)]
+                |index| {
+                    let legal = in_leaf.iter().zip(&on_rim[index * self.words..]).map(|(a, b)| (a & b).count_ones());
+                    shares.push(1.0 / f64::from(legal.sum::<u32>().max(1)));
+                },
+            );
+        }
     }
 }

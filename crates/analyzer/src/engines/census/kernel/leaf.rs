@@ -26,11 +26,6 @@ impl<const N: usize> Leaf<N> {
         self.0.iter().map(|word| word.count_ones()).sum()
     }
 
-    #[inline(always)]
-    pub fn has(&self, index: usize) -> bool {
-        self.0[index / 64 % N] >> (index % 64) & 1 == 1
-    }
-
     /// Visits the patterns in order.
     #[inline(always)]
     pub fn each(&self, mut visit: impl FnMut(usize)) {

@@ -140,13 +140,13 @@ impl<'a, K: Key, const N: usize> Kernel<'a, K, N> {
         &self.jumps[direction as usize]
     }
 
-    /// The jumps that the high holes allow: those that touch the rim, and the others.
+    /// The jumps that the high holes allow, with their numbers.
     ///
     /// A jump is legal in just the positions that unmaking it can lead to. So they come unmade, and `leads_to` and
     /// `after` say where each is legal.
-    pub fn legal_in(&self, high: u32) -> (Vec<&LeafJump<K, N>>, Vec<&LeafJump<K, N>>) {
-        let all = self.jumps(Direction::Backward).iter().zip(self.layout.graph.jumps(Direction::Backward));
-        all.filter(|(_, on_chunks)| on_chunks.leads_to(high)).map(|(jump, _)| jump).partition(|jump| jump.on_rim)
+    pub fn legal_in(&self, high: u32) -> impl Iterator<Item = (usize, &LeafJump<K, N>)> {
+        let on_chunks = self.layout.graph.jumps(Direction::Backward);
+        self.jumps(Direction::Backward).iter().enumerate().filter(move |&(number, _)| on_chunks[number].leads_to(high))
     }
 
     /// The rim patterns of a class, by their number of pegs.

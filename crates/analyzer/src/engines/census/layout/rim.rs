@@ -17,8 +17,8 @@ pub(crate) struct Rim {
     classes: Vec<Class>,
     /// By class, then by index.
     patterns: Vec<Position>,
-    /// The number of pegs in each of those.
-    pegs: Vec<u8>,
+    /// By class, then by index: the number of pegs. Each class is padded to whole words of a leaf.
+    pegs: Vec<Vec<u8>>,
 }
 
 impl Rim {
@@ -32,7 +32,11 @@ impl Rim {
         let of_index = Linear::new(rim.free.iter().map(|&hole| subset.of(rim.class_of(board, hole)) ^ hole.into()));
         let pattern = |at: u32| subset.of(at >> rim.index_bits()) ^ of_index.of(at % (1 << rim.index_bits()));
         rim.patterns = (0..1 << holes.len()).map(pattern).collect();
-        rim.pegs = rim.patterns.iter().map(|pattern| pattern.len() as u8).collect();
+        let pegs = |class| {
+            let pegs = rim.patterns(class).iter().map(|pattern| pattern.len() as u8);
+            pegs.chain(std::iter::repeat(0)).take(64.max(1 << rim.index_bits())).collect()
+        };
+        rim.pegs = (0..rim.class_count()).map(pegs).collect();
         rim
     }
 
@@ -74,7 +78,7 @@ impl Rim {
     /// The number of pegs in each pattern of a class.
     #[inline(always)]
     pub fn pegs(&self, class: usize) -> &[u8] {
-        &self.pegs[class << self.index_bits()..][..1 << self.index_bits()]
+        &self.pegs[class]
     }
 
     /// The pattern that each bit of a leaf stands for.

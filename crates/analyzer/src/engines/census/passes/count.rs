@@ -108,7 +108,7 @@ pub(crate) struct StuckFinder<'a, K, const N: usize> {
 
 impl<'a, K: Key, const N: usize> StuckFinder<'a, K, N> {
     pub fn new(kernel: &'a Kernel<K, N>, high: u32) -> Self {
-        let (on_rim, inside) = kernel.legal_in(high);
+        let (on_rim, inside): (Vec<_>, _) = kernel.legal_in(high).map(|(_, jump)| jump).partition(|jump| jump.on_rim);
         Self { on_rim, inside: inside.iter().map(|jump| (jump.low_flip, jump.low_after)).collect() }
     }
 

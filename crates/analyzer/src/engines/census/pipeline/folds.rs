@@ -1,7 +1,7 @@
 //! The fold over the winning positions, which gives every goal's solutions, fewest moves and odds.
 //!
 //! Finding the jumps is much of its work, so one fold carries all the values. But rows that wait on disk cost more than
-//! finding the jumps again. So if the rows would not fit, the solutions, which are the widest, get a fold of their own.
+//! finding the jumps again. So if the rows would not fit, values get folds of their own until they do.
 
 use super::{
     counts::Finish,
@@ -13,7 +13,7 @@ use crate::{
         census::{
             fold::{Fold, Tallied, Widths},
             passes::{Bounds, Marks},
-            storage::Table,
+            storage::{APART, Table},
         },
     },
     model::{Field, Measure, Value},
@@ -25,19 +25,21 @@ const SHARE_FOR_ROWS: f64 = 2.0 / 3.0;
 
 impl Pipeline<'_> {
     pub(super) fn fold(&mut self, reached: &[Finish]) -> Result<(), Halt> {
-        let mut measures: Vec<_> = self.setup.question.folded().collect();
-        // A checkpoint keeps the choice, by having this extra table or a fold that is begun.
-        let apart = table_count(&self.setup.question);
-        let can_choose = self.tables.all.len() == apart && self.tables.all[FOLD].layers.is_empty();
-        if can_choose && measures.len() > 1 && measures.contains(&Measure::Solutions) && !self.rows_fit(&measures) {
-            self.tables.all.push(Table::default());
+        let wanted: Vec<_> = self.setup.question.folded().collect();
+        let together =
+            |apart| Vec::from_iter(wanted.iter().copied().filter(|measure| !APART[..apart].contains(measure)));
+        // A checkpoint keeps the choice, by having extra tables or a fold that is begun.
+        let first_extra = table_count(&self.setup.question);
+        if self.tables.all.len() == first_extra && self.tables.all[FOLD].layers.is_empty() {
+            let suffices = |measures: &[Measure]| measures.len() == 1 || self.rows_fit(measures);
+            let apart = (0..APART.len()).find(|&apart| suffices(&together(apart))).unwrap_or(APART.len());
+            self.tables.all.resize_with(first_extra + apart, Table::default);
         }
-        if self.tables.all.len() > apart {
-            self.fold_into(apart, &[Measure::Solutions], reached)?;
-            self.tables.all[apart].release();
-            measures.retain(|&measure| measure != Measure::Solutions);
+        for (table, measure) in (first_extra..self.tables.all.len()).zip(APART) {
+            self.fold_into(table, &[measure], reached)?;
+            self.tables.all[table].release();
         }
-        self.fold_into(FOLD, &measures, reached)
+        self.fold_into(FOLD, &together(self.tables.all.len() - first_extra), reached)
     }
 
     fn widths(&self, measures: &[Measure]) -> Widths {

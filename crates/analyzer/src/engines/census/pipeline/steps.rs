@@ -28,7 +28,7 @@ pub(super) const FOLD: usize = 3;
 /// The winning positions of goal `i` are table `OWN + i`.
 pub(super) const OWN: usize = 4;
 
-/// One more table may follow these, for solutions that have [a fold of their own](super::folds).
+/// More tables may follow these, for values that have [a fold of their own](super::folds).
 pub(crate) fn table_count(question: &StoredQuestion) -> usize {
     OWN + question.goals.len()
 }

@@ -20,7 +20,7 @@ use super::{
     chunk_file::{ChunkFile, Extent},
     layer_file::{LayerFile, LayerFolder},
     save_rate::SaveRate,
-    setup::{Setup, StoredQuestion},
+    setup::{APART, Setup, StoredQuestion},
     store::{Store, StoredChunk},
     table::{Layer, Part, Table, label},
     tally::Tally,
@@ -35,7 +35,7 @@ use crate::{
 };
 
 /// Version 2 adds the question's purpose, and the tallies of a count of games. Version 3 adds the overhang, tied
-/// holes and the table of a second fold, and its chunks say whether they are sorted and have no padding.
+/// holes and the tables of further folds, and its chunks say whether they are sorted and have no padding.
 const FORMAT: Format = Format { kind: "census", version: 3 };
 const RECORD: &str = "checkpoint";
 
@@ -71,10 +71,10 @@ struct SavedLayer {
 type SavedChunk = (Part, u32, u32, Extent);
 
 impl Checkpoint {
-    /// The layout of its tables, if it is one that this release could have written, with `table_count` tables or one more.
+    /// The layout of its tables, if it is one that this release could have written, with `table_count` tables and any extra.
     pub fn layout(&self, board: &Board, start: Position, table_count: usize) -> Option<Layout> {
         let Setup { question, split, .. } = &self.setup;
-        let has_its_tables = (table_count..=table_count + 1).contains(&self.tables.len());
+        let has_its_tables = (table_count..=table_count + APART.len()).contains(&self.tables.len());
         if !split.suits(board) || !question.is_familiar(board.full()) || !has_its_tables {
             return None;
         }

@@ -13,7 +13,7 @@ mod temporary;
 pub(crate) use self::{
     checkpoint::{Checkpoint, CheckpointFolder, report_damage},
     chunk_file::ChunkFile,
-    setup::{Purpose, Setup, StoredQuestion},
+    setup::{APART, Purpose, Setup, StoredQuestion},
     store::{CHUNK_OVERHEAD, Store, StoredChunk},
     table::{ChunkList, Layer, Part, Table, label},
     tally::{Arrival, Tally, widen},

@@ -10,6 +10,8 @@ use crate::{
 
 /// The measures that come from a fold over the winning positions.
 const FOLDED: [Measure; 3] = [Measure::Solutions, Measure::Shortest, Measure::Odds];
+/// Those that may get a fold of their own, in the order in which they do. Each then has an extra table.
+pub(crate) const APART: [Measure; 2] = [Measure::Solutions, Measure::Odds];
 
 /// A question, and the choices made for it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

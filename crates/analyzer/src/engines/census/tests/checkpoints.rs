@@ -108,18 +108,23 @@ fn a_stopped_census_carries_on_from_where_it_was() {
 }
 
 #[test]
-fn a_census_keeps_to_one_fold_or_two_whatever_memory_it_resumes_with() {
+fn a_census_keeps_to_its_number_of_folds_whatever_memory_it_resumes_with() {
     const TOO_SMALL: Option<usize> = Some(64);
     let folder = tempfile::tempdir().unwrap();
     let (scratch, question) = (&folder.path().join("scratch"), &question());
     let expected = plain_count::findings(question, usize::MAX).unwrap();
     let steps = |budget| run_within(budget, question, usize::MAX, scratch).steps;
-    let (with_one, with_two) = (steps(None), steps(TOO_SMALL));
-    let in_a_fold = with_two - with_one;
-    assert!(in_a_fold > 10, "{with_one} steps, and {with_two} with too little memory");
+    let (with_one, with_three) = (steps(None), steps(TOO_SMALL));
+    let in_a_fold = (with_three - with_one) / 2;
+    assert!(in_a_fold > 10, "{with_one} steps, and {with_three} with too little memory");
+    let budgets = std::iter::successors(TOO_SMALL, |budget| Some(budget * 7 / 5));
+    let for_two = budgets.take(20).find(|&budget| steps(Some(budget)) == with_one + in_a_fold);
+    assert!(for_two.is_some(), "no budget gives two folds");
     for (before, after, whole, left) in [
-        (TOO_SMALL, None, with_two, in_a_fold / 2),
-        (TOO_SMALL, None, with_two, in_a_fold * 3 / 2),
+        (TOO_SMALL, None, with_three, in_a_fold / 2),
+        (TOO_SMALL, None, with_three, in_a_fold * 3 / 2),
+        (TOO_SMALL, None, with_three, in_a_fold * 5 / 2),
+        (for_two, TOO_SMALL, with_one + in_a_fold, in_a_fold * 3 / 2),
         (None, TOO_SMALL, with_one, in_a_fold / 2),
     ] {
         assert!(run_within(before, question, whole - left, scratch).result.is_err());
