@@ -70,7 +70,7 @@ ENTRIES = [
     Entry("triangle55", VERDICTS, quick=True),
     Entry("english-diagonal", VERDICTS, "english --grid diagonal", quick=True),
     Entry("6x6", ALL, shares=1),
-    Entry("asymmetric", ALL, shares=1),
+    Entry("asymmetric", ALL),
     Entry("hexagon37", ALL, shares=1),
     Entry("diamond41", "reachable,winning,solutions,shortest", "diamond41 --memory 8GiB"),
     Entry("wiegleb-central", "winning,levels,solutions,shortest", "wiegleb --start e5 --finish e5"),
