@@ -63,6 +63,7 @@ ENTRIES = [
     Entry("triangle21", EVERYTHING, quick=True),
     Entry("triangle28", EVERYTHING),
     Entry("triangle36", ALL, shares=1),
+    Entry("triangle36-a1", "winning,solutions", "triangle36 --start a1"),
     Entry("triangle36-b3", "winning,solutions", "triangle36 --start b3"),
     Entry("triangle36-moves", "shortest", "triangle36", shares=1),
     Entry("triangle36-sweep", "sweeps", "triangle36 --start c5 --finish a1", quick=True),
@@ -72,8 +73,10 @@ ENTRIES = [
     Entry("6x6", ALL, shares=1),
     Entry("asymmetric", ALL),
     Entry("hexagon37", ALL, shares=1),
+    Entry("hexagon37-moves", "shortest", "hexagon37", shares=1),
     Entry("diamond41", "reachable,winning,solutions,shortest", "diamond41 --memory 8GiB"),
     Entry("wiegleb-central", "winning,levels,solutions,shortest", "wiegleb --start e5 --finish e5"),
+    Entry("wiegleb-e2", "winning,solutions,shortest", "wiegleb --start e5 --finish e2"),
     Entry("wiegleb", VERDICTS, shares=2),
     Entry("wiegleb-moves", "shortest", "wiegleb", shares=1),
 ]
