@@ -48,7 +48,8 @@ impl Examiner<'_> {
     /// The row of the `entry` at this place in the input.
     pub fn row(&self, number: u64, entry: Entry) -> Result<Row, Error> {
         let problem = entry.board.as_ref().map_err(String::clone).and_then(|board| match &self.request.finish {
-            Finishing::Hole(name) => Ok((board, Some(one_hole(board, name)?))),
+            Finishing::Hole(name) => Ok((board, Some(one_hole(board, name, CountFrom::Usual)?))),
+            Finishing::FromZero(hole) => Ok((board, Some(one_hole(board, &hole.to_string(), CountFrom::Zero)?))),
             _ => Ok((board, None)),
         });
         let figures = match problem {
@@ -192,7 +193,7 @@ fn verdicts(start: &Start) -> StartVerdicts {
     }
 }
 
-fn one_hole(board: &Board, name: &str) -> Result<Hole, String> {
-    let holes = CountFrom::Usual.holes(board, name).map_err(|error| error.to_string())?;
+fn one_hole(board: &Board, name: &str, count_from: CountFrom) -> Result<Hole, String> {
+    let holes = count_from.holes(board, name).map_err(|error| error.to_string())?;
     holes.single().ok_or_else(|| format!("{name:?} is several holes; name one to finish in"))
 }

@@ -20,6 +20,8 @@ pub enum Finishing {
     Start,
     /// In the hole that has this name, or this number from 1.
     Hole(String),
+    /// In the hole that has this number from 0, or this name where names are numbers.
+    FromZero(u8),
 }
 
 /// What a survey asks of each board.
@@ -67,6 +69,7 @@ impl fmt::Display for SurveyRequest {
             Finishing::Any => f.write_str("one peg anywhere")?,
             Finishing::Start => f.write_str("the complement problems")?,
             Finishing::Hole(hole) => write!(f, "one peg in {hole}")?,
+            Finishing::FromZero(hole) => write!(f, "one peg in {hole}, counted from 0")?,
         }
         let names: Vec<_> = self.measures.iter().map(|measure| measure.name()).collect();
         if names.is_empty() { Ok(()) } else { write!(f, ", measuring {}", names.join(", ")) }

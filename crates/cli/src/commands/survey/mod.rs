@@ -188,7 +188,7 @@ impl Args {
             ("all", _) => Finishing::All,
             ("any", _) => Finishing::Any,
             ("start", _) => Finishing::Start,
-            (_, Ok(number)) if self.count_from == 0 => Finishing::Hole((u32::from(number) + 1).to_string()),
+            (_, Ok(number)) if self.count_from == 0 => Finishing::FromZero(number),
             _ => Finishing::Hole(finish.to_owned()),
         })
     }
