@@ -7,7 +7,6 @@ use std::sync::LazyLock;
 use pegsol_core::{
     Board, CountFrom, Hole, Notation,
     read::{GameOptions, read_game},
-    replay,
 };
 
 static BOARDS: LazyLock<[Board; 3]> =
@@ -22,7 +21,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     match read_game(bytes, board, start, options) {
         Ok(game) => {
             assert!(!game.notices.iter().any(|notice| notice.to_string().contains(char::is_control)));
-            _ = replay(board, start, game.jumps);
+            _ = game.replay(board, start);
         }
         Err(error) => assert!(!error.to_string().contains(char::is_control)),
     }

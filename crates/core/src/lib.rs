@@ -3,12 +3,11 @@
 //! This crate has no threads and no I/O.
 //!
 //! ```
-//! use pegsol_core::{Board, Goal, Jump};
+//! use pegsol_core::{Board, Goal, Solution};
 //!
 //! let board = Board::named("english")?;
 //! let start = board.holes_named("d2 d3")?;
-//! let jump = Jump::between(&board, board.hole("d2")?, board.hole("d4")?).unwrap();
-//! let end = pegsol_core::replay(&board, start, [(jump.from, jump.to)]).unwrap();
+//! let end = Solution::from_standard(&board, "d2-d4").unwrap().replay(&board, start).unwrap();
 //! assert!(Goal::Any.is_met(end));
 //! # Ok::<(), pegsol_core::BoardError>(())
 //! ```
@@ -20,4 +19,4 @@ pub mod read;
 
 pub use board::{Board, BoardError, Builtin, Class, Classes, Grid, MAX_JUMPS, Symmetry, draw};
 pub use game::{Goal, Hole, Jump, MAX_HOLES, Position};
-pub use proof::{CountFrom, Fault, IllegalJump, Notation, Pagoda, Solution, WrittenJump, replay};
+pub use proof::{CountFrom, Fault, IllegalJump, Notation, Pagoda, Solution, WrittenJump};

@@ -12,7 +12,7 @@ use pegsol_analyzer::{
     analysis::{Measured, VerdictKind},
     signature,
 };
-use pegsol_core::{Board, Builtin, Goal, Grid, Jump, Position, Solution, replay};
+use pegsol_core::{Board, Builtin, Goal, Grid, Jump, Position, Solution};
 use rayon::ThreadPoolBuilder;
 
 const TINY: u64 = 1;
@@ -117,7 +117,7 @@ fn verdicts_and_fewest_pegs_match_a_plain_search() {
         assert_eq!(solved.fewest.map(|fewest| (fewest.pegs, fewest.proved)), case.fewest());
         match solved.verdict {
             Verdict::Solvable(solution) => {
-                let end = replay(board, *start, solution.ends()).unwrap();
+                let end = solution.replay(board, *start).unwrap();
                 assert!(goal.is_met(end));
                 let centre = board.centre().map(Position::from).filter(|centre| case.wins.contains_key(centre));
                 assert!(*goal != Goal::Any || centre.is_none_or(|centre| end == centre));

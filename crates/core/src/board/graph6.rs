@@ -2,6 +2,8 @@
 //!
 //! Each character is six bits plus 63. The number of vertices comes first. In graph6 the rest is the upper triangle of
 //! the adjacency matrix, column by column. In sparse6, which opens with `:`, it is a list of edges.
+//!
+//! It is decoded here because petgraph, which reads graph6, has no sparse6 and would add a graph library to the build.
 
 use super::{error::BoardError, listed::join};
 use crate::game::{Hole, MAX_HOLES, Position};

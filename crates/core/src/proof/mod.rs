@@ -5,10 +5,10 @@ mod pagoda;
 mod replay;
 mod solution;
 
-pub(crate) use self::replay::replay_written;
+pub(crate) use self::replay::replay;
 pub use self::{
     counting::CountFrom,
     pagoda::Pagoda,
-    replay::{Fault, IllegalJump, WrittenJump, replay},
+    replay::{Fault, IllegalJump, WrittenJump},
     solution::{Notation, Solution},
 };

@@ -85,18 +85,8 @@ pub struct IllegalJump {
     pub before: Position,
 }
 
-/// Plays `jumps`, given as (from, to), and returns the pegs that are left.
-///
-/// Off a lattice, two holes may not determine a jump. [`Solution::replay`](crate::Solution::replay) suits every board.
-pub fn replay(
-    board: &Board,
-    start: Position,
-    jumps: impl IntoIterator<Item = (Hole, Hole)>,
-) -> Result<Position, IllegalJump> {
-    replay_written(board, start, jumps.into_iter().map(WrittenJump::from))
-}
-
-pub(crate) fn replay_written(
+/// Plays `jumps`, and returns the pegs that are left.
+pub(crate) fn replay(
     board: &Board,
     start: Position,
     jumps: impl Iterator<Item = WrittenJump>,

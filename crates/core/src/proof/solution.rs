@@ -2,7 +2,7 @@
 
 use super::{
     counting::CountFrom,
-    replay::{IllegalJump, WrittenJump, replay_written},
+    replay::{IllegalJump, WrittenJump, replay},
 };
 use crate::{
     board::{Board, Symmetry},
@@ -33,14 +33,9 @@ impl Solution {
         &self.0
     }
 
-    /// Each jump as (from, to), which is what [`replay`](crate::replay) takes.
-    pub fn ends(&self) -> impl Iterator<Item = (Hole, Hole)> + '_ {
-        self.0.iter().map(|jump| (jump.from, jump.to))
-    }
-
     /// Plays it from `start` with the independent checker, and returns the pegs that are left.
     pub fn replay(&self, board: &Board, start: Position) -> Result<Position, IllegalJump> {
-        replay_written(board, start, self.0.iter().copied().map(WrittenJump::from))
+        replay(board, start, self.0.iter().copied().map(WrittenJump::from))
     }
 
     /// The moves: runs of consecutive jumps by one peg.

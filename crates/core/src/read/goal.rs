@@ -81,7 +81,7 @@ impl Target {
         }
     }
 
-    pub fn pegs_left(&self) -> Option<u32> {
+    fn pegs_left(&self) -> Option<u32> {
         self.wishes.iter().find_map(|wish| if let Wish::PegsLeft(pegs) = wish.0 { Some(pegs) } else { None })
     }
 

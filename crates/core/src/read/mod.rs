@@ -31,6 +31,6 @@ mod picture;
 pub use error::{MAX_INPUT_BYTES, MAX_LEVELS, MAX_NESTING, ReadError};
 pub use graphs::{is_graph6, is_graph6_remark};
 pub use interpret::{Legend, Options, Reading};
-pub use moves::{Game, GameOptions, read_game, read_moves};
+pub use moves::{Game, GameOptions, read_game};
 pub use notice::Notice;
 pub use pack::{Level, Levels, read_levels, read_one};

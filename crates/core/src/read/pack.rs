@@ -22,8 +22,6 @@ pub struct Level {
     pub number: usize,
     /// Its name, if the file gives one. This is a user's text.
     pub name: Option<String>,
-    /// How many pegs it asks to leave, if it says.
-    pub pegs_left: Option<u32>,
     /// What it asks to end with, if it says. Do not rely on it if the reading has a [`Notice::UnclearGoal`].
     pub goal: Option<Goal>,
     /// The position, or what is wrong with it.
@@ -120,7 +118,7 @@ impl Iterator for Levels<'_> {
             Ok(reading)
         });
         let name = facts.name.or(facts.id).filter(|name| !name.is_empty());
-        Some(Level { number: self.done, name, pegs_left: facts.target.pegs_left(), goal, reading })
+        Some(Level { number: self.done, name, goal, reading })
     }
 
     fn size_hint(&self) -> (usize, Option<usize>) {

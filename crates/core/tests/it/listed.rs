@@ -3,7 +3,6 @@
 use pegsol_core::{
     Board, Builtin, CountFrom, Fault, Goal, Grid, Notation, Solution,
     read::{GameOptions, Level, Options, read_game, read_levels, read_one},
-    replay,
 };
 
 const PETERSEN: [&str; 2] = ["IheA@GUAo", r":I`ES@obGkqegW~"];
@@ -150,7 +149,6 @@ fn the_hole_that_is_jumped_is_named_where_the_ends_leave_it_open() {
     assert_eq!(solution.write(&board, Notation::Standard), "a-(b)-c-e");
     assert_eq!(solution.write(&board, Notation::Numbers), "1-(2)-3-5");
     assert_eq!(solution.replay(&board, start), Ok(board.holes_named("e").unwrap()));
-    assert_eq!(replay(&board, start, solution.ends()).unwrap_err().fault, Fault::Ambiguous);
     for text in ["a-c", "a-(e)-c", "a-(b)", "(b)-c", "a"] {
         assert_eq!(Solution::from_standard(&board, text), None, "{text}");
     }
@@ -165,7 +163,7 @@ fn the_hole_that_is_jumped_is_named_where_the_ends_leave_it_open() {
         r#"[["a", "b", "c"], ["c", "e"]]"#,
         r#"{"solution": "a-(b)-c-e"}"#,
     ] {
-        let jumps: Option<Solution> = read(text).unwrap().written.iter().map(|jump| jump.on(&board)).collect();
+        let jumps: Option<Solution> = read(text).unwrap().jumps.iter().map(|jump| jump.on(&board)).collect();
         assert_eq!(jumps.as_ref(), Some(&solution), "{text}");
     }
     assert_eq!(read("a-(e)-c").unwrap().replay(&board, start).unwrap_err().fault, Fault::NotALine);

@@ -1,10 +1,17 @@
 //! The checkers for solutions and pagodas, and the notations.
 
-use pegsol_core::{Board, Fault, Goal, Grid, Jump, Notation, Pagoda, Position, Solution, replay};
+use pegsol_core::{Board, Fault, Goal, Grid, Jump, Notation, Pagoda, Position, Solution};
+use pegsol_core::{Hole, IllegalJump, read::read_game};
 
 /// Ernest Bergholt's central game in 18 moves.
 const BERGHOLT: &str = "d6-d4, f5-d5, e7-e5, e4-e6, e2-e4, g3-e3, d3-f3, g5-g3-e3, c5-e5, a5-c5, \
     b3-d3-f3-f5-d5-b5, c7-e7-e5-e3, c1-c3, c4-c2, e1-c1-c3, a3-a5-c5, c6-c4-c2-e2-e4-c4, b4-d4";
+
+/// Plays jumps that need not be the board's.
+fn replay<const N: usize>(board: &Board, start: Position, ends: [(Hole, Hole); N]) -> Result<Position, IllegalJump> {
+    let text = ends.map(|(from, to)| format!("{}-{}", board.hole_name(from), board.hole_name(to))).join(", ");
+    read_game(text.as_bytes(), board, start, Default::default()).unwrap().replay(board, start)
+}
 
 fn central_game() -> (Board, Position, Position) {
     let board = Board::named("english").unwrap();
@@ -19,7 +26,7 @@ fn a_solution_replays_forwards_backwards_and_mirrored() {
     assert_eq!((solution.jumps().len(), solution.moves().count()), (31, 18));
     assert_eq!(solution.write(&board, Notation::Standard), BERGHOLT);
     for game in board.symmetries().iter().map(|symmetry| solution.mapped(symmetry)).chain([solution.reversed()]) {
-        assert_eq!(replay(&board, start, game.ends()), Ok(centre));
+        assert_eq!(game.replay(&board, start), Ok(centre));
     }
 }
 

@@ -74,13 +74,13 @@ pub fn run(args: &Args, moves: &Path, limits: &Limits) -> Result<Exit> {
     args.start.source.print_notices("--moves", &notices);
     puzzle.start.notices.extend(notices.iter().map(|notice| format!("--moves: {notice}")));
     let (board, start) = (&puzzle.start.board, puzzle.start.pegs);
-    let name = |number: usize| list.written[number - 1].write(board);
+    let name = |number: usize| list.jumps[number - 1].write(board);
 
     let (end, illegal) = match list.replay(board, start) {
         Ok(end) => (end, None),
         Err(illegal) => (illegal.before, Some(illegal)),
     };
-    let played = &list.written[..illegal.map_or(list.written.len(), |illegal| illegal.number - 1)];
+    let played = &list.jumps[..illegal.map_or(list.jumps.len(), |illegal| illegal.number - 1)];
     let game: Solution = played.iter().filter_map(|jump| jump.on(board)).collect();
     let mut limit = None;
     let failure = if let Some(illegal) = illegal {

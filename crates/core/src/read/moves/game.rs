@@ -5,7 +5,7 @@ use super::scan::{self, Mark};
 use super::token::{Gap, Token};
 use crate::board::Board;
 use crate::game::{Hole, Jump, Position};
-use crate::proof::{CountFrom, IllegalJump, Notation, WrittenJump, replay_written};
+use crate::proof::{CountFrom, IllegalJump, Notation, WrittenJump, replay};
 use crate::read::error::{Cause, ReadError, Result};
 use crate::read::{decode::decode, notice::Notice};
 
@@ -23,10 +23,8 @@ pub struct GameOptions {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Game {
-    /// Each jump as (from, to). Whether they can be played is for [`replay`](Self::replay) to say.
-    pub jumps: Vec<(Hole, Hole)>,
-    /// The same jumps, each with the hole that it passes over where a board that is on no lattice has that named.
-    pub written: Vec<WrittenJump>,
+    /// Whether they can be played is for [`replay`](Self::replay) to say.
+    pub jumps: Vec<WrittenJump>,
     /// What was skipped, and any other counting in which an illegal game is legal.
     pub notices: Vec<Notice>,
 }
@@ -34,7 +32,7 @@ pub struct Game {
 impl Game {
     /// Plays it from `start`, and returns the pegs that are left.
     pub fn replay(&self, board: &Board, start: Position) -> Result<Position, IllegalJump> {
-        replay_written(board, start, self.written.iter().copied())
+        replay(board, start, self.jumps.iter().copied())
     }
 }
 
@@ -51,19 +49,14 @@ pub fn read_game(bytes: &[u8], board: &Board, start: Position, options: GameOpti
     Ok(game)
 }
 
-/// The jumps that [`read_game`] finds with the usual counting, without its notices.
-pub fn read_moves(bytes: &[u8], board: &Board, notation: Option<Notation>) -> Result<Vec<(Hole, Hole)>> {
-    Ok(read_text(&decode(bytes)?, board, GameOptions { notation, ..Default::default() })?.jumps)
-}
-
 fn read_text(text: &str, board: &Board, options: GameOptions) -> Result<Game> {
     let mut notices = Vec::new();
-    let written: Vec<WrittenJump> = if board.grid().is_lattice() {
+    let jumps: Vec<WrittenJump> = if board.grid().is_lattice() {
         read_marks(board, &scan::marks(text, &mut notices)?, options)?.into_iter().map(Into::into).collect()
     } else {
         named::Reader { board, notation: options.notation, count_from: options.count_from }.jumps(text, &mut notices)?
     };
-    Ok(Game { jumps: written.iter().map(|jump| (jump.from, jump.to)).collect(), written, notices })
+    Ok(Game { jumps, notices })
 }
 
 fn read_marks(board: &Board, marks: &[Mark], options: GameOptions) -> Result<Vec<(Hole, Hole)>> {

@@ -6,4 +6,4 @@ mod named;
 mod scan;
 mod token;
 
-pub use game::{Game, GameOptions, read_game, read_moves};
+pub use game::{Game, GameOptions, read_game};

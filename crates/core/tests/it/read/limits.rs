@@ -2,7 +2,7 @@
 
 use pegsol_core::{
     Board,
-    read::{Legend, MAX_INPUT_BYTES, MAX_LEVELS, MAX_NESTING, read_levels, read_moves},
+    read::{Legend, MAX_INPUT_BYTES, MAX_LEVELS, MAX_NESTING, read_levels},
 };
 
 use super::*;
@@ -30,7 +30,7 @@ fn input_past_a_limit_is_refused() {
     }
     assert!(read(vec![0x80; MAX_INPUT_BYTES], "").unwrap_err().to_string().contains("16 MiB"));
     let message =
-        read_moves("d2-d4\n".repeat(100_000).as_bytes(), &Board::named("english").unwrap(), None).unwrap_err();
+        read_ends("d2-d4\n".repeat(100_000).as_bytes(), &Board::named("english").unwrap(), None).unwrap_err();
     assert!(message.to_string().contains("longer than any game"));
 }
 

@@ -12,7 +12,10 @@ mod samples;
 
 use std::path::PathBuf;
 
-use pegsol_core::read::{Options, ReadError, Reading, read_one};
+use pegsol_core::{
+    Board, Hole, Notation,
+    read::{GameOptions, Options, ReadError, Reading, read_game, read_one},
+};
 
 /// The pegs of the position that most samples show.
 const PUZZLE: &str = "d1 d2 c3 f3 b4 f4 d5 e5 f5 d6";
@@ -38,6 +41,12 @@ fn options(words: &str) -> Options {
 
 fn read(text: impl AsRef<[u8]>, words: &str) -> Result<Reading, ReadError> {
     read_one(text.as_ref(), "test", &options(words))
+}
+
+fn read_ends(text: &[u8], board: &Board, notation: Option<Notation>) -> Result<Vec<(Hole, Hole)>, ReadError> {
+    let mut options = GameOptions::default();
+    options.notation = notation;
+    Ok(read_game(text, board, board.full(), options)?.jumps.iter().map(|jump| (jump.from, jump.to)).collect())
 }
 
 fn pegs(reading: &Reading) -> String {

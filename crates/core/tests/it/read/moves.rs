@@ -2,15 +2,14 @@
 
 use pegsol_core::{
     Board, Builtin, CountFrom, Notation, Solution,
-    read::{Game, GameOptions, Notice, read_game, read_moves},
-    replay,
+    read::{Game, GameOptions, Notice, read_game},
 };
 
 use super::*;
 
 fn jumps(text: impl AsRef<[u8]>, notation: Option<Notation>) -> Result<String, String> {
     let board = Board::named("english").unwrap();
-    let ends = read_moves(text.as_ref(), &board, notation).map_err(|error| with_flags(&error))?;
+    let ends = read_ends(text.as_ref(), &board, notation).map_err(|error| with_flags(&error))?;
     Ok(ends
         .iter()
         .map(|&(from, to)| format!("{}-{}", board.hole_name(from), board.hole_name(to)))
@@ -22,8 +21,8 @@ fn jumps(text: impl AsRef<[u8]>, notation: Option<Notation>) -> Result<String, S
 fn sample_games() {
     let play = |position: &str, moves: &str| {
         let Reading { board, pegs, .. } = read(sample(position), "").unwrap();
-        let ends = read_moves(&sample(&format!("moves/{moves}.txt")), &board, None).unwrap();
-        replay(&board, pegs, ends).map(|left| board.hole_names(left).join(" ")).map_err(|illegal| illegal.number)
+        let game = read_game(&sample(&format!("moves/{moves}.txt")), &board, pegs, GameOptions::default()).unwrap();
+        game.replay(&board, pegs).map(|left| board.hole_names(left).join(" ")).map_err(|illegal| illegal.number)
     };
     for moves in ["a1-top-chained", "1-33-brackets", "row-col-arrows"] {
         assert_eq!(play("hash-o-dot.txt", moves), Ok("d4".into()));
@@ -126,11 +125,12 @@ fn what_is_written_reads_back() {
     for name in ["english", "wiegleb", "triangle15", "triangle120", "hexagon37", "26x4", "3x3"].repeat(20) {
         let board = Board::named(name).unwrap();
         let solution: Solution = (0..rng.usize(1..20)).map(|_| *rng.choice(board.jumps()).unwrap()).collect();
+        let written = Vec::from_iter(solution.jumps().iter().map(|jump| (jump.from, jump.to)));
         for notation in [Notation::Standard, Notation::Numbers, Notation::Coords] {
             let text = solution.write(&board, notation);
-            assert_eq!(read_moves(text.as_bytes(), &board, Some(notation)), Ok(solution.ends().collect()), "{text}");
-            match read_moves(text.as_bytes(), &board, None) {
-                Ok(ends) => assert!(solution.ends().eq(ends), "{text}"),
+            assert_eq!(read_ends(text.as_bytes(), &board, Some(notation)), Ok(written.clone()), "{text}");
+            match read_ends(text.as_bytes(), &board, None) {
+                Ok(ends) => assert_eq!(ends, written, "{text}"),
                 Err(error) => assert!(error.is_ambiguous() && solution.jumps().len() < 3, "{text}: {error}"),
             }
         }

@@ -2,7 +2,7 @@
 
 use pegsol_core::{
     Board,
-    read::{read_levels, read_moves},
+    read::{read_levels},
 };
 
 use super::*;
@@ -38,6 +38,6 @@ fn mutated_files_never_panic() {
             }
             Err(error) => vec![error],
         };
-        assert!(errors.into_iter().chain(read_moves(&bytes, &board, None).err()).all(is_printable));
+        assert!(errors.into_iter().chain(read_ends(&bytes, &board, None).err()).all(is_printable));
     }
 }

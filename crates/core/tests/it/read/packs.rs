@@ -19,7 +19,7 @@ fn summary(text: impl AsRef<[u8]>) -> String {
             Ok(reading) => format!("{}/{}", reading.board.hole_count(), reading.pegs.len()),
             Err(error) => format!("!{}", error.line().unwrap_or(0)),
         };
-        let target = level.pegs_left.map(|pegs| pegs.to_string());
+        let target = level.goal.map(|goal| goal.pegs().to_string());
         format!("{}/{}/{position}", level.name.unwrap_or_default(), target.unwrap_or_default())
     };
     levels(text).into_iter().map(describe).collect::<Vec<_>>().join(" ")
