@@ -17,7 +17,7 @@ struct Relation {
     jumps: [u8; 3],
 }
 
-struct Search<'a> {
+struct ImageSearch<'a> {
     /// The jumps that a permutation could break though it keeps every relation.
     jumps: &'a [Jump],
     relations: Vec<Vec<Relation>>,
@@ -46,7 +46,7 @@ pub(super) fn all(jumps: &[Jump], distances: Vec<Vec<Option<u32>>>, is_graph: bo
     let order = holes.clone().map(|hole| (hole, alike(hole))).collect();
     // What keeps a graph's distances keeps its edges, and so its jumps.
     let jumps = if is_graph { &[] } else { jumps };
-    let mut search = Search { jumps, relations, order, image: holes.collect(), found: Vec::new(), steps: 0 };
+    let mut search = ImageSearch { jumps, relations, order, image: holes.collect(), found: Vec::new(), steps: 0 };
     // Holes that are placed near each other show a bad choice soonest.
     search.order.sort_by_key(|&(hole, _)| search.relations[0][hole].distance);
     search.place(0)?;
@@ -54,7 +54,7 @@ pub(super) fn all(jumps: &[Jump], distances: Vec<Vec<Option<u32>>>, is_graph: bo
     Some(search.found)
 }
 
-impl Search<'_> {
+impl ImageSearch<'_> {
     /// Tries every image of the holes from number `placed` of the order on.
     fn place(&mut self, placed: usize) -> Option<()> {
         self.steps += 1;

@@ -10,7 +10,7 @@ const RESERVED: [&str; 3] = ["all", "any", "start"];
 
 /// Named holes, and what joins them.
 #[derive(Debug, PartialEq, Eq)]
-pub(super) struct Listed {
+pub(super) struct Joins {
     pub names: Cow<'static, [String]>,
     /// For each hole, those that an edge joins it to, or that are next to it in a line.
     pub neighbours: Vec<Position>,
@@ -18,7 +18,7 @@ pub(super) struct Listed {
     pub lines: Option<Vec<[Hole; 3]>>,
 }
 
-impl Listed {
+impl Joins {
     /// The graph whose holes are `v0`, `v1` and so on.
     pub fn numbered(neighbours: Vec<Position>) -> Self {
         static NAMES: LazyLock<Vec<String>> = LazyLock::new(|| (0..MAX_HOLES).map(|i| format!("v{i}")).collect());

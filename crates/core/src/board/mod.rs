@@ -25,7 +25,7 @@ pub use self::{
 };
 use self::{
     error::{MAX_COLUMNS, MAX_ROWS},
-    listed::Listed,
+    listed::Joins,
     symmetry::top_left,
 };
 use crate::game::{Hole, Jump, MAX_HOLES, Position};
@@ -36,27 +36,27 @@ use crate::game::{Hole, Jump, MAX_HOLES, Position};
 #[derive(Clone, Debug)]
 pub struct Board {
     name: Arc<str>,
-    shape: Arc<Shape>,
+    shape: Arc<BoardData>,
 }
 
 #[derive(Debug)]
-struct Shape {
-    holes: Holes,
+struct BoardData {
+    holes: BoardHoles,
     jumps: Vec<Jump>,
     /// The rest is worked out when it is first needed, since a survey makes millions of boards.
-    symmetries: OnceLock<Symmetries>,
+    symmetries: OnceLock<SymmetryGroup>,
     classes: OnceLock<Classes>,
 }
 
 #[derive(Debug, PartialEq, Eq)]
-enum Holes {
+enum BoardHoles {
     /// These (row, column) cells of a lattice, sorted.
     Cells(Grid, Vec<(i32, i32)>),
-    Listed(Listed),
+    Listed(Joins),
 }
 
 #[derive(Debug)]
-struct Symmetries {
+struct SymmetryGroup {
     known: Vec<Symmetry>,
     are_all: bool,
 }
@@ -92,7 +92,7 @@ impl Board {
                 }
             }
         }
-        Ok(Self::of(name, Holes::Cells(grid, cells), jumps))
+        Ok(Self::of(name, BoardHoles::Cells(grid, cells), jumps))
     }
 
     /// The graph with these holes and edges: x jumps y into z whenever xy and yz are edges. A repeated edge counts once.
@@ -107,7 +107,7 @@ impl Board {
         holes: &[impl AsRef<str>],
         edges: &[[impl AsRef<str>; 2]],
     ) -> Result<Self, BoardError> {
-        Self::of_listed(name, Listed::of_edges(holes, edges)?)
+        Self::of_listed(name, Joins::of_edges(holes, edges)?)
     }
 
     /// The board with these holes, on which either end of a line jumps the middle into the other end. A repeated line
@@ -117,23 +117,23 @@ impl Board {
         holes: &[impl AsRef<str>],
         lines: &[[impl AsRef<str>; 3]],
     ) -> Result<Self, BoardError> {
-        Self::of_listed(name, Listed::of_lines(holes, lines)?)
+        Self::of_listed(name, Joins::of_lines(holes, lines)?)
     }
 
     /// The graph on one line of nauty's graph6 or sparse6, with any header. Its holes are `v0`, `v1` and so on, and its
     /// name is the line.
     pub fn from_graph6(line: &str) -> Result<Self, BoardError> {
         let line = graph6::bare(line);
-        Self::of_listed(line, Listed::numbered(graph6::decode(line)?))
+        Self::of_listed(line, Joins::numbered(graph6::decode(line)?))
     }
 
-    fn of_listed(name: &str, listed: Listed) -> Result<Self, BoardError> {
+    fn of_listed(name: &str, listed: Joins) -> Result<Self, BoardError> {
         let jumps = listed.jumps()?;
-        Ok(Self::of(name, Holes::Listed(listed), jumps))
+        Ok(Self::of(name, BoardHoles::Listed(listed), jumps))
     }
 
-    fn of(name: &str, holes: Holes, jumps: Vec<Jump>) -> Self {
-        let shape = Shape { holes, jumps, symmetries: OnceLock::new(), classes: OnceLock::new() };
+    fn of(name: &str, holes: BoardHoles, jumps: Vec<Jump>) -> Self {
+        let shape = BoardData { holes, jumps, symmetries: OnceLock::new(), classes: OnceLock::new() };
         Self { name: name.into(), shape: Arc::new(shape) }
     }
 
@@ -152,7 +152,7 @@ impl Board {
     /// The same holes on another lattice. Unless both grids are lattices, the board stays as it is.
     pub fn with_grid(&self, grid: Grid) -> Self {
         match &self.shape.holes {
-            Holes::Cells(_, cells) if grid.is_lattice() => {
+            BoardHoles::Cells(_, cells) if grid.is_lattice() => {
                 Self::new(&self.name, grid, cells.iter().copied()).expect("the cells were checked before")
             }
             _ => self.clone(),
@@ -167,17 +167,17 @@ impl Board {
     /// Its grid.
     pub fn grid(&self) -> Grid {
         match &self.shape.holes {
-            Holes::Cells(grid, _) => *grid,
-            Holes::Listed(Listed { lines: Some(_), .. }) => Grid::Custom,
-            Holes::Listed(_) => Grid::Graph,
+            BoardHoles::Cells(grid, _) => *grid,
+            BoardHoles::Listed(Joins { lines: Some(_), .. }) => Grid::Custom,
+            BoardHoles::Listed(_) => Grid::Graph,
         }
     }
 
     /// How many holes it has.
     pub fn hole_count(&self) -> usize {
         match &self.shape.holes {
-            Holes::Cells(_, cells) => cells.len(),
-            Holes::Listed(listed) => listed.names.len(),
+            BoardHoles::Cells(_, cells) => cells.len(),
+            BoardHoles::Listed(listed) => listed.names.len(),
         }
     }
 
@@ -214,12 +214,12 @@ impl Board {
 
     /// Whether a board that is on no lattice lists these holes as a line, or as two edges.
     pub(crate) fn lists_line(&self, line: [Hole; 3]) -> bool {
-        matches!(&self.shape.holes, Holes::Listed(listed) if listed.has_line(line))
+        matches!(&self.shape.holes, BoardHoles::Listed(listed) if listed.has_line(line))
     }
 
     /// The holes next to `hole`: one step away on a lattice, along an edge, or along a listed line.
     pub fn neighbours(&self, hole: Hole) -> Position {
-        if let Holes::Listed(listed) = &self.shape.holes {
+        if let BoardHoles::Listed(listed) = &self.shape.holes {
             return listed.neighbours[hole.index()];
         }
         let (row, column) = self.cell(hole);
@@ -252,17 +252,20 @@ impl Board {
         self.find_symmetries().are_all
     }
 
-    fn find_symmetries(&self) -> &Symmetries {
+    fn find_symmetries(&self) -> &SymmetryGroup {
         self.shape.symmetries.get_or_init(|| {
             let all = match &self.shape.holes {
-                Holes::Cells(grid, cells) => Some(Symmetry::all(*grid, cells)),
-                Holes::Listed(_) => {
+                BoardHoles::Cells(grid, cells) => Some(Symmetry::all(*grid, cells)),
+                BoardHoles::Listed(_) => {
                     let distances = self.holes().map(|hole| self.distances(hole.into())).collect();
                     let all = automorphisms::all(self.jumps(), distances, self.grid() == Grid::Graph);
                     all.map(|all| all.into_iter().map(Symmetry).collect())
                 }
             };
-            Symmetries { are_all: all.is_some(), known: all.unwrap_or_else(|| vec![Symmetry(self.holes().collect())]) }
+            SymmetryGroup {
+                are_all: all.is_some(),
+                known: all.unwrap_or_else(|| vec![Symmetry(self.holes().collect())]),
+            }
         })
     }
 
@@ -274,22 +277,22 @@ impl Board {
     /// A hole's (row, column), counted from 0. The holes of a board that is on no lattice count as one row.
     pub fn cell(&self, hole: Hole) -> (i32, i32) {
         match &self.shape.holes {
-            Holes::Cells(_, cells) => cells[hole.index()],
-            Holes::Listed(_) => (0, hole.index() as i32),
+            BoardHoles::Cells(_, cells) => cells[hole.index()],
+            BoardHoles::Listed(_) => (0, hole.index() as i32),
         }
     }
 
     /// The hole at (row, column), if there is one.
     pub fn hole_at(&self, cell: (i32, i32)) -> Option<Hole> {
         match &self.shape.holes {
-            Holes::Cells(_, cells) => cells.binary_search(&cell).ok().map(Hole::new),
-            Holes::Listed(_) => self.holes().find(|&hole| self.cell(hole) == cell),
+            BoardHoles::Cells(_, cells) => cells.binary_search(&cell).ok().map(Hole::new),
+            BoardHoles::Listed(_) => self.holes().find(|&hole| self.cell(hole) == cell),
         }
     }
 
     /// The hole nearest to the board's centre of mass, unless several are equally near or it is on no lattice.
     pub fn centre(&self) -> Option<Hole> {
-        let Holes::Cells(_, cells) = &self.shape.holes else { return None };
+        let BoardHoles::Cells(_, cells) = &self.shape.holes else { return None };
         let count = self.hole_count() as i64;
         let sum = |axis: fn(&(i32, i32)) -> i32| cells.iter().map(|cell| i64::from(axis(cell))).sum::<i64>();
         let (rows, columns) = (sum(|cell| cell.0), sum(|cell| cell.1));

@@ -1,12 +1,12 @@
 //! The names of a board's holes.
 
-use super::{Board, BoardError, Holes, error::excerpt};
+use super::{Board, BoardError, BoardHoles, error::excerpt};
 use crate::game::{Hole, Position};
 
 impl Board {
     /// A hole's name, such as `d4`. On a board that is on no lattice, this may be a user's text.
     pub fn hole_name(&self, hole: Hole) -> String {
-        if let Holes::Listed(listed) = &self.shape.holes {
+        if let BoardHoles::Listed(listed) = &self.shape.holes {
             return listed.names[hole.index()].clone();
         }
         let (row, column) = self.cell(hole);
@@ -20,7 +20,7 @@ impl Board {
 
     /// The hole with this name, in any letter case that fits only one.
     pub fn hole(&self, name: &str) -> Result<Hole, BoardError> {
-        if let Holes::Listed(listed) = &self.shape.holes {
+        if let BoardHoles::Listed(listed) = &self.shape.holes {
             return listed.hole(name).ok_or_else(|| BoardError::UnknownName(excerpt(name)));
         }
         parse_cell(name).and_then(|cell| self.hole_at(cell)).ok_or_else(|| BoardError::UnknownHole {
@@ -32,7 +32,7 @@ impl Board {
 
     /// Whether some hole has a number for its name. A number that stands for a hole is then taken as a name.
     pub(crate) fn has_numbers_for_names(&self) -> bool {
-        matches!(&self.shape.holes, Holes::Listed(listed) if listed.names.iter().any(|name| name.parse::<u32>().is_ok()))
+        matches!(&self.shape.holes, BoardHoles::Listed(listed) if listed.names.iter().any(|name| name.parse::<u32>().is_ok()))
     }
 
     /// The holes in a list split by commas or spaces. It must name at least one, and none twice.

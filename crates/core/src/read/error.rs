@@ -25,11 +25,11 @@ pub type Result<T, E = ReadError> = std::result::Result<T, E>;
 pub struct ReadError {
     line: Option<usize>,
     cause: Box<Cause>,
-    choices: Vec<Choice>,
+    choices: Vec<Remedy>,
 }
 
 /// A way out of an error: the options to set, with their values, and what comes of that.
-pub type Choice = (Vec<(&'static str, String)>, String);
+pub type Remedy = (Vec<(&'static str, String)>, String);
 
 impl ReadError {
     /// The line at fault, from 1, if there is one.

@@ -61,14 +61,14 @@ impl Wish {
 
 /// All that a level, or a whole pack, says about the goal.
 #[derive(Clone, Debug, Default)]
-pub struct Target {
+pub struct Wishes {
     /// Each with its text and line.
     wishes: Vec<(Wish, String, usize)>,
     /// A sentence that seems to give a goal. It counts only if nothing else does.
     sentence: Option<String>,
 }
 
-impl Target {
+impl Wishes {
     pub fn add(&mut self, wish: Wish, text: &str, line: usize) {
         self.wishes.truncate(MAX_HOLES);
         self.wishes.push((wish, excerpt(text), line));

@@ -1,7 +1,7 @@
 //! Files of graphs in graph6 or sparse6, one a line.
 
+use super::details::{Details, Draft, Drafts};
 use super::error::{Cause, MAX_LEVELS, Result};
-use super::facts::{Draft, Drafts, Facts};
 use super::interpret::Sheet;
 use crate::board::{Board, BoardError, graph6};
 
@@ -43,21 +43,21 @@ pub(super) fn cut(text: &str) -> Result<(Drafts<'_>, usize)> {
     }
     let mut lines = text.lines().zip(1..);
     let draft = move |number: usize| {
-        let (mut facts, mut sheet) = (Facts::default(), Err(Cause::NoGraph.into()));
+        let (mut details, mut sheet) = (Details::default(), Err(Cause::NoGraph.into()));
         for (text, line) in &mut lines {
             let bare = graph6::bare(text);
             if !is_graph6_remark(text) {
-                facts.name = Some(bare.to_owned());
+                details.name = Some(bare.to_owned());
                 let board = Board::from_graph6(text).map_err(|error| Cause::Board(error).at(line));
                 sheet = board.map(|board| Sheet::listed("a graph in nauty's format", board, None));
                 if number < count {
                     break;
                 }
             } else if !bare.is_empty() && !bare.starts_with('`') {
-                facts.skip(text, line);
+                details.skip(text, line);
             }
         }
-        Draft { facts, sheet }
+        Draft { details, sheet }
     };
     Ok((Box::new((1..=count).map(draft)), count))
 }

@@ -13,13 +13,13 @@
 //! are plausible, the error offers both.
 //!
 //! `pack` takes a file through the stages. `decode` makes it text. `graphs`, or `data` for JSON and code, or else
-//! `picture` cuts that into levels: each is a sheet of cells, and the `facts` beside it. `interpret` settles the
+//! `picture` cuts that into levels: each is a sheet of cells, and the `details` beside it. `interpret` settles the
 //! sheet's symbols and grid, and `goal` the level's own goal.
 
 mod data;
 mod decode;
+mod details;
 mod error;
-mod facts;
 mod goal;
 mod graphs;
 mod interpret;
@@ -33,4 +33,4 @@ pub use graphs::{is_graph6, is_graph6_remark};
 pub use interpret::{Legend, Options, Reading};
 pub use moves::{Game, GameOptions, read_game};
 pub use notice::Notice;
-pub use pack::{Level, Levels, read_levels, read_one};
+pub use pack::{Levels, PackLevel, read_levels, read_one};

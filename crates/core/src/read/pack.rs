@@ -3,8 +3,8 @@
 use std::{borrow::Cow, fmt};
 
 use super::decode::decode;
+use super::details::{Draft, Drafts};
 use super::error::{Cause, MAX_LEVELS, Result};
-use super::facts::{Draft, Drafts};
 use super::interpret::{Interpreter, Legend, Options, Reading};
 use super::notice::Notice;
 use super::picture::{Pictures, tatham};
@@ -17,7 +17,7 @@ const MAX_PIECES: usize = 32;
 /// One position of a file.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
-pub struct Level {
+pub struct PackLevel {
     /// Its place in the file, from 1.
     pub number: usize,
     /// Its name, if the file gives one. This is a user's text.
@@ -30,7 +30,7 @@ pub struct Level {
 
 self_cell::self_cell!(
     /// The text and the user's legend, with the levels that are still to be cut from them.
-    struct Unread<'a> {
+    struct Remainder<'a> {
         owner: (Cow<'a, str>, Legend),
         #[not_covariant]
         dependent: Drafts,
@@ -39,7 +39,7 @@ self_cell::self_cell!(
 
 /// The levels of a file, read as they are asked for. There is at least one, and `len` says how many remain.
 pub struct Levels<'a> {
-    unread: Unread<'a>,
+    unread: Remainder<'a>,
     interpreter: Interpreter,
     done: usize,
     count: usize,
@@ -51,7 +51,7 @@ pub struct Levels<'a> {
 pub fn read_levels<'a>(bytes: &'a [u8], name: &str, options: &Options) -> Result<Levels<'a>> {
     let text = decode(bytes)?;
     let (mut interpreter, mut count) = (Interpreter::new(&text, name, options), 0);
-    let unread = Unread::try_new((text, options.legend.clone().unwrap_or_default()), |(text, legend)| {
+    let unread = Remainder::try_new((text, options.legend.clone().unwrap_or_default()), |(text, legend)| {
         let drafts;
         (drafts, count) = cut(text, name, legend, &mut interpreter)?;
         interpreter.learn().map(|()| drafts)
@@ -99,26 +99,26 @@ fn cut<'a>(
 }
 
 impl Iterator for Levels<'_> {
-    type Item = Level;
+    type Item = PackLevel;
 
-    fn next(&mut self) -> Option<Level> {
-        let Draft { mut facts, sheet } = self.unread.with_dependent_mut(|_, drafts| drafts.next())?;
+    fn next(&mut self) -> Option<PackLevel> {
+        let Draft { mut details, sheet } = self.unread.with_dependent_mut(|_, drafts| drafts.next())?;
         self.done += 1;
         // A number by itself that counts or numbers the levels has had its use.
         let is_tally = |text: &str| text.parse().is_ok_and(|number| [self.done, self.count].contains(&number));
-        facts.notices.retain(|notice| !matches!(notice, Notice::Skipped(_, text) if is_tally(text)));
+        details.notices.retain(|notice| !matches!(notice, Notice::Skipped(_, text) if is_tally(text)));
         let mut goal = None;
         let reading = sheet.and_then(|sheet| {
-            facts.fault.take().map_or(Ok(()), Err)?;
-            let mut reading = self.interpreter.read(&sheet, facts.named_grid(), facts.hinted_grid)?;
-            reading.notices.append(&mut facts.notices);
+            details.fault.take().map_or(Ok(()), Err)?;
+            let mut reading = self.interpreter.read(&sheet, details.named_grid(), details.hinted_grid)?;
+            reading.notices.append(&mut details.notices);
             let has_own_legend = self.interpreter.follows_declared_legend(&reading);
-            reading.notices.extend(facts.legend_notices.drain(..).filter(|_| !has_own_legend));
-            goal = facts.target.settle(&sheet, &mut reading)?;
+            reading.notices.extend(details.legend_notices.drain(..).filter(|_| !has_own_legend));
+            goal = details.target.settle(&sheet, &mut reading)?;
             Ok(reading)
         });
-        let name = facts.name.or(facts.id).filter(|name| !name.is_empty());
-        Some(Level { number: self.done, name, goal, reading })
+        let name = details.name.or(details.id).filter(|name| !name.is_empty());
+        Some(PackLevel { number: self.done, name, goal, reading })
     }
 
     fn size_hint(&self) -> (usize, Option<usize>) {

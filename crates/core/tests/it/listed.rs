@@ -2,7 +2,7 @@
 
 use pegsol_core::{
     Board, Builtin, CountFrom, Fault, Goal, Grid, Notation, Solution,
-    read::{GameOptions, Level, Options, read_game, read_levels, read_one},
+    read::{GameOptions, Options, PackLevel, read_game, read_levels, read_one},
 };
 
 const PETERSEN: [&str; 2] = ["IheA@GUAo", r":I`ES@obGkqegW~"];
@@ -13,7 +13,7 @@ fn board(text: &str) -> Board {
     read_one(text.as_bytes(), "test", &Options::default()).unwrap().board
 }
 
-fn levels(text: &str) -> Vec<Level> {
+fn levels(text: &str) -> Vec<PackLevel> {
     read_levels(text.as_bytes(), "test", &Options::default()).unwrap().collect()
 }
 

@@ -33,7 +33,7 @@ impl<'a> Outlet<'a> {
 }
 
 /// A level as a board, by its own name or else by its `place`.
-pub fn entry(place: &str, level: read::Level) -> Entry {
+pub fn entry(place: &str, level: read::PackLevel) -> Entry {
     let name = level.name.as_deref().unwrap_or(place);
     match level.reading {
         Ok(reading) => {

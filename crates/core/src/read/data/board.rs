@@ -1,12 +1,12 @@
 //! Recognizes the items that draw a board, and reads them as sheets.
 
-use super::lexer::{Item, Kind};
+use super::lexer::{Item, Syntax};
 use super::parser::open;
 use crate::board::{Builtin, Grid, parse_cell};
 use crate::read::error::{Cause, MAX_CELLS, MAX_SIDE, Result};
 use crate::read::interpret::{Legend, Sheet, is_cell};
-use crate::read::picture::{Line, Tokens, from_lines, from_table, has_words, is_picture, tatham};
-use crate::read::{decode::clean, facts::Facts};
+use crate::read::picture::{RowWords, TextLine, from_lines, from_table, has_words, is_picture, tatham};
+use crate::read::{decode::clean, details::Details};
 
 /// How strongly an item's place says that it is a board, and so how little it need look like one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -42,9 +42,10 @@ impl Recognizer<'_> {
             rows.extend(is_row.then_some(!item.is_scalar())?.then_some(cells));
         }
         let is_drawing = self.is_drawing(sample);
-        let odd_item = items.iter().find(|item| if is_drawing { item.kind != Kind::Quoted } else { item.is_scalar() });
+        let odd_item =
+            items.iter().find(|item| if is_drawing { item.kind != Syntax::Quoted } else { item.is_scalar() });
         let is_too_large = items.len() > MAX_SIDE || rows.iter().map(Vec::len).sum::<usize>() > MAX_CELLS;
-        let is_one_string = |row: &[Item]| matches!(row, [only] if only.kind == Kind::Quoted);
+        let is_one_string = |row: &[Item]| matches!(row, [only] if only.kind == Syntax::Quoted);
         match odd_item {
             _ if is_too_large => (is_drawing || rows.len() > 1).then(|| Err(Cause::TooLarge.at(item.line))),
             Some(odd) if is_drawing || rows.len() > 1 => Some(Err(Cause::NotARow.at(odd.line))),
@@ -62,14 +63,14 @@ impl Recognizer<'_> {
 
     /// Whether it is a string that draws a row.
     fn is_row(&self, item: &Item) -> bool {
-        let text = if item.kind == Kind::Quoted { item.text() } else { "".into() };
+        let text = if item.kind == Syntax::Quoted { item.text() } else { "".into() };
         let is_hole = parse_cell(&text).is_some() && !text.starts_with(['x', 'X', 'o', 'O']);
         !is_cell(&text) && !is_hole && (text.contains('\n') || !has_words(&text, self.legend))
     }
 
     /// Whether it is a string that holds a whole position.
     fn is_whole(&self, item: &Item) -> bool {
-        item.kind == Kind::Quoted && item.raw.len() > 6 && is_picture(&item.text(), self.legend)
+        item.kind == Syntax::Quoted && item.raw.len() > 6 && is_picture(&item.text(), self.legend)
     }
 
     fn is_drawing(&self, items: &[Item]) -> bool {
@@ -85,7 +86,7 @@ impl Recognizer<'_> {
             if text.len() > 2 * MAX_CELLS {
                 return Err(Cause::TooLarge.at(string.line));
             } else if tatham::find_id(&text).is_some() {
-                return tatham::read_id(&text, string.line, &mut Facts::default());
+                return tatham::read_id(&text, string.line, &mut Details::default());
             }
             let cells: Vec<char> = text.trim_end_matches(['\n', '\r']).chars().filter(|&c| c != '\r').collect();
             let width = self.width.filter(|_| strings.len() == 1 && !text.contains(['/', '\n']));
@@ -93,7 +94,7 @@ impl Recognizer<'_> {
                 width.map_or_else(|| cells.split(|&c| c == '\n').collect(), |it| cells.chunks(it).collect());
             for (at, part) in parts.into_iter().enumerate() {
                 let number = string.line + if string.raw.contains('\n') { at } else { 0 };
-                rows.push(Line { number, text: clean(&String::from_iter(part)).into_owned().into() });
+                rows.push(TextLine { number, text: clean(&String::from_iter(part)).into_owned().into() });
             }
         }
         from_lines(rows, self.legend)?.ok_or(Cause::NoBoard.at(strings[0].line))
@@ -120,6 +121,6 @@ impl Recognizer<'_> {
 fn table<'a>(rows: impl Iterator<Item = &'a [Item<'a>]>, line: usize) -> Result<Sheet> {
     let rows = rows.map(|row| (row.first().map_or(line, |cell| cell.line), Vec::from_iter(row.iter().map(Item::text))));
     let rows = Vec::from_iter(rows);
-    let table = rows.iter().map(|(line, texts)| Tokens::fields(*line, texts.iter().map(|text| &**text)));
+    let table = rows.iter().map(|(line, texts)| RowWords::fields(*line, texts.iter().map(|text| &**text)));
     from_table(table.collect()).ok_or(Cause::NoBoard.at(line))
 }

@@ -2,20 +2,20 @@
 
 use std::collections::HashSet;
 
-use super::lexer::{Item, Kind};
+use super::lexer::{Item, Syntax};
 use super::parser::open;
 use crate::board::{Board, BoardError, Grid};
 use crate::game::Position;
+use crate::read::details::Details;
 use crate::read::error::{Cause, ReadError, Result, excerpt};
-use crate::read::facts::Facts;
-use crate::read::interpret::{Key, Sheet, is_listed};
+use crate::read::interpret::{KeyRole, Sheet, is_listed};
 use crate::read::{goal::Wish, notice::Notice};
 
 /// In an edge or a hole that is an object, as NetworkX and D3 write them, the keys that name holes.
 const NAMING_KEYS: &str = "id source from over target to";
 
-/// Takes the fields that make such a level, if they are there. The `facts` get its goal and notices.
-pub fn take(fields: &mut Vec<Item>, facts: &mut Facts) -> Option<Result<Sheet>> {
+/// Takes the fields that make such a level, if they are there. The `details` get its goal and notices.
+pub fn take(fields: &mut Vec<Item>, details: &mut Details) -> Option<Result<Sheet>> {
     let has_holes = fields.iter().any(|field| is_holes(field) && !field.is_scalar());
     // `lines` may also be the rows of a picture, which repeat their symbols.
     let is_line = |line: &Item| HashSet::<_>::from_iter(open(line).iter().map(Item::text)).len() == 3;
@@ -29,38 +29,40 @@ pub fn take(fields: &mut Vec<Item>, facts: &mut Facts) -> Option<Result<Sheet>> 
     };
     let joins: Vec<Item> = fields.extract_if(.., |field| is_joins(field)).collect();
     let first = joins.first()?;
-    Some(if joins.len() > 1 { Err(Cause::EdgesAndLines.at(first.line)) } else { sheet(first, fields, facts) })
+    Some(if joins.len() > 1 { Err(Cause::EdgesAndLines.at(first.line)) } else { sheet(first, fields, details) })
 }
 
 fn is_holes(field: &Item) -> bool {
     is_listed(&field.name().to_lowercase(), "holes vertices nodes")
 }
 
-fn sheet(joins: &Item, fields: &mut Vec<Item>, facts: &mut Facts) -> Result<Sheet> {
+fn sheet(joins: &Item, fields: &mut Vec<Item>, details: &mut Details) -> Result<Sheet> {
     let mut take = |test: &dyn Fn(&Item) -> bool| fields.extract_if(.., |it| it.raw != "null" && test(it)).next();
-    let board = board(joins, take(&is_holes), &mut facts.notices)?;
+    let board = board(joins, take(&is_holes), &mut details.notices)?;
     take(&|field| field.name() == "grid" && field.text() == board.grid().name());
     if let Some(directed) = take(&|field| field.name() == "directed").filter(|it| !it.raw.eq_ignore_ascii_case("false"))
     {
         return Err(Cause::Directed.at(directed.line));
     }
 
-    let mut set = |field: Item| match names(&field, &mut facts.notices)? {
+    let mut set = |field: Item| match names(&field, &mut details.notices)? {
         names if names.is_empty() => Ok::<_, ReadError>(Position::EMPTY),
         names => board.collect_holes(names.iter().map(String::as_str)).map_err(|it| Cause::Board(it).at(field.line)),
     };
-    let pegs = match take(&|field| field.key() == Some(Key::Pegs)) {
+    let pegs = match take(&|field| field.key() == Some(KeyRole::Pegs)) {
         Some(pegs) => Some(set(pegs)?),
-        None => take(&|field| field.key() == Some(Key::Vacant)).map(set).transpose()?.map(|it| board.complement(it)),
+        None => {
+            take(&|field| field.key() == Some(KeyRole::Vacant)).map(set).transpose()?.map(|it| board.complement(it))
+        }
     };
 
-    let is_goal = |field: &Item| field.key() == Some(Key::Finish) || is_listed(&field.name(), "goal target");
+    let is_goal = |field: &Item| field.key() == Some(KeyRole::Finish) || is_listed(&field.name(), "goal target");
     let named =
         |field: &Item| names(field, &mut Vec::new()).ok().filter(|it| it.iter().any(|it| board.hole(it).is_ok()));
     while let Some(goal) = take(&|field| is_goal(field) && named(field).is_some()) {
         // A bare number could as well be the pegs to leave.
-        let is_clear = goal.kind != Kind::Word || goal.key() == Some(Key::Finish);
-        facts.target.add(named(&goal).filter(|_| is_clear).map_or(Wish::Unclear, Wish::Holes), goal.raw, goal.line);
+        let is_clear = goal.kind != Syntax::Word || goal.key() == Some(KeyRole::Finish);
+        details.target.add(named(&goal).filter(|_| is_clear).map_or(Wish::Unclear, Wish::Holes), goal.raw, goal.line);
     }
     Ok(Sheet::listed(if board.grid() == Grid::Graph { "a list of edges" } else { "a list of lines" }, board, pegs))
 }
@@ -72,7 +74,7 @@ fn board(joins: &Item, holes: Option<Item>, notices: &mut Vec<Notice>) -> Result
         let path = Some(names(item, notices)?).filter(|path| path.len() == if is_graph { 2 } else { 3 });
         paths.push(path.ok_or_else(|| Cause::BadJoin(excerpt(item.raw)).at(item.line))?);
     }
-    if let Some(count) = holes.filter(|holes| holes.kind == Kind::Word) {
+    if let Some(count) = holes.filter(|holes| holes.kind == Syntax::Word) {
         return Err(Cause::NotNames(excerpt(count.raw)).at(count.line));
     }
     let listed = holes.map_or(Ok(Vec::new()), |holes| names(&holes, notices))?;
@@ -117,8 +119,8 @@ fn names(item: &Item, notices: &mut Vec<Notice>) -> Result<Vec<String>> {
             _ if !part.label.is_empty() && (place(part).is_none() || part.name() == "id" && has_ends(&inner)) => {
                 Notice::IgnoredKey(excerpt(&part.name())).add_to(notices)
             }
-            Kind::Quoted => found.push(part.text().into_owned()),
-            Kind::Word if !is_listed(part.raw, "null None nil") => found.push(part.raw.to_owned()),
+            Syntax::Quoted => found.push(part.text().into_owned()),
+            Syntax::Word if !is_listed(part.raw, "null None nil") => found.push(part.raw.to_owned()),
             _ if part.raw.starts_with('{')
                 && let [name] = &names(part, notices)?[..] =>
             {

@@ -1,21 +1,21 @@
-//! Reads a level from its fields: a board that is drawn or listed, and the facts beside it.
+//! Reads a level from its fields: a board that is drawn or listed, and the details beside it.
 
 use super::board::{Expected, Recognizer};
 use super::joined;
-use super::lexer::{Item, Kind};
+use super::lexer::{Item, Syntax};
 use super::parser::open;
 use crate::board::{Builtin, parse_cell};
 use crate::game::Position;
+use crate::read::details::{Details, Draft};
 use crate::read::error::{Cause, MAX_SIDE, Result, excerpt};
-use crate::read::facts::{Draft, Facts};
-use crate::read::interpret::{Key, Legend, Place, Sheet};
+use crate::read::interpret::{KeyRole, Legend, Place, Sheet};
 use crate::read::{goal::Wish, notice::Notice};
 
 /// The level that an item is, if it is one. `fields` are the items in it.
 pub fn read(item: &Item, fields: &[Item], expected: Expected, legend: &Legend) -> Option<Draft> {
-    let is_file = item.kind == Kind::File;
+    let is_file = item.kind == Syntax::File;
     let draft = match (!is_file).then(|| Recognizer { legend, expected, width: None }.read(item, fields)).flatten() {
-        Some(sheet) => Draft { facts: Facts::default(), sheet },
+        Some(sheet) => Draft { details: Details::default(), sheet },
         None if fields.len() > MAX_SIDE || fields.iter().all(|field| field.label.is_empty()) => return None,
         None => {
             drawn(fields, is_file, legend).or_else(|| with_joins(fields, legend)).or_else(|| listed(fields, legend))?
@@ -26,8 +26,8 @@ pub fn read(item: &Item, fields: &[Item], expected: Expected, legend: &Legend) -
 
 /// Whether a field is a list of levels under a key that says so.
 pub fn is_pack(field: &Item, legend: &Legend) -> bool {
-    let is_list = field.kind == Kind::Json || !field.is_scalar() && field.raw.len() > 2;
-    is_list && field.key() == Some(Key::Levels) && picture(field, Expected::Unknown, None, legend).is_none()
+    let is_list = field.kind == Syntax::Json || !field.is_scalar() && field.raw.len() > 2;
+    is_list && field.key() == Some(KeyRole::Levels) && picture(field, Expected::Unknown, None, legend).is_none()
 }
 
 fn picture(field: &Item, expected: Expected, width: Option<usize>, legend: &Legend) -> Option<Result<Sheet>> {
@@ -38,18 +38,18 @@ fn picture(field: &Item, expected: Expected, width: Option<usize>, legend: &Lege
 pub fn closed(item: &Item) -> Result<()> {
     let unmatched = |how| Err(Cause::Unmatched(item.raw[..1].into(), how).at(item.line));
     match item.kind {
-        Kind::Open => open(item).last().map_or(Ok(()), closed).and(unmatched("is never closed")),
-        Kind::Close => unmatched("closes nothing"),
+        Syntax::Open => open(item).last().map_or(Ok(()), closed).and(unmatched("is never closed")),
+        Syntax::Close => unmatched("closes nothing"),
         _ => Ok(()),
     }
 }
 
 /// The level whose board is drawn under a key that says so: `board` itself, or else the one with the most rows.
 fn drawn(fields: &[Item], are_statements: bool, legend: &Legend) -> Option<Draft> {
-    let is_size = |field: &&Item| field.key() == Some(Key::Size) || field.name() == "rows";
+    let is_size = |field: &&Item| field.key() == Some(KeyRole::Size) || field.name() == "rows";
     let size = |field: &Item| Some(field).filter(is_size)?.text().parse::<usize>().ok().filter(|&size| size > 0);
     let width = fields.iter().find_map(|field| size(field).filter(|_| !["height", "rows"].contains(&&*field.name())));
-    let keyed = (0..fields.len()).filter(|&at| fields[at].key() == Some(Key::Board));
+    let keyed = (0..fields.len()).filter(|&at| fields[at].key() == Some(KeyRole::Board));
     let board = |at: usize| Some((at, picture(&fields[at], Expected::ByKey, width, legend)?));
     let boards: Vec<_> = keyed.filter_map(board).collect();
     let sides = |sheet: &Result<Sheet>| sheet.iter().find_map(|it| Some([it.rows.len(), it.rows.first()?.width]));
@@ -60,9 +60,9 @@ fn drawn(fields: &[Item], are_statements: bool, legend: &Legend) -> Option<Draft
     // A number that repeats a side of the board has had its use.
     let mut others = [&fields[..at], &fields[at + 1..]].concat();
     others.retain(|field| !size(field).is_some_and(|size| sides(&sheet).unwrap_or_default().contains(&size)));
-    let mut facts = facts(&others, legend);
-    pack.into_iter().for_each(|pack| facts.refuse(&pack.name(), pack.line));
-    (!are_several && (pack.is_none() || fields[at].name() == "board")).then_some(Draft { facts, sheet })
+    let mut details = details(&others, legend);
+    pack.into_iter().for_each(|pack| details.refuse(&pack.name(), pack.line));
+    (!are_several && (pack.is_none() || fields[at].name() == "board")).then_some(Draft { details, sheet })
 }
 
 /// The fields, with those inside any `board` that is an object. `show` writes the grid and the holes there, beside the
@@ -76,31 +76,31 @@ fn flattened<'a>(fields: &[Item<'a>]) -> Vec<Item<'a>> {
 
 /// The level that lists its edges or its lines.
 fn with_joins(fields: &[Item], legend: &Legend) -> Option<Draft> {
-    let (mut fields, mut own) = (flattened(fields), Facts::default());
+    let (mut fields, mut own) = (flattened(fields), Details::default());
     let sheet = joined::take(&mut fields, &mut own)?;
-    own.append(facts(&fields, legend));
+    own.append(details(&fields, legend));
     fields.iter().filter(|field| is_pack(field, legend)).for_each(|pack| own.refuse(&pack.name(), pack.line));
-    Some(Draft { facts: own, sheet })
+    Some(Draft { details: own, sheet })
 }
 
 /// The level that names a built-in board or lists its holes, and lists any pegs or vacancies by name.
 fn listed(fields: &[Item], legend: &Legend) -> Option<Draft> {
     let mut fields = flattened(fields);
     let mut take = |key, test: fn(&Item) -> bool| fields.extract_if(.., |it| it.key() == Some(key) && test(it)).next();
-    let pegs = take(Key::Pegs, |field| field.raw != "null");
-    let list = pegs.or_else(|| take(Key::Vacant, |field| field.raw != "null"));
-    let builtin = take(Key::Board, |field| field.kind == Kind::Quoted && Builtin::named(&field.text()).is_ok());
+    let pegs = take(KeyRole::Pegs, |field| field.raw != "null");
+    let list = pegs.or_else(|| take(KeyRole::Vacant, |field| field.raw != "null"));
+    let builtin = take(KeyRole::Board, |field| field.kind == Syntax::Quoted && Builtin::named(&field.text()).is_ok());
     let builtin = builtin.and_then(|name| Builtin::named(&name.text()).ok());
     let cells = |pegs| builtin.iter().flat_map(|it| Position::holes(pegs).map(|hole| it.board.cell(hole))).collect();
-    let named = take(Key::Holes, |field| field.raw.contains(char::is_alphabetic) && field.kind != Kind::Word);
+    let named = take(KeyRole::Holes, |field| field.raw.contains(char::is_alphabetic) && field.kind != Syntax::Word);
     let holes = named.map(|named| places(&named, None)).or(builtin.as_ref().map(|it| Ok(cells(it.board.full()))))?;
     let start = builtin.as_ref().and_then(|builtin| builtin.start).map(cells);
     let (marked, are_pegs) = (list.map(|it| places(&it, holes.as_deref().ok())).or(start.map(Ok))?, pegs.is_some());
     let has_peg = |hole: &Place| marked.iter().any(|marked| marked.contains(hole)) == (are_pegs || list.is_none());
     let sheet = holes.map(|holes| Sheet::exact("a list of holes", holes.iter().map(|hole| (*hole, has_peg(hole)))));
-    let mut facts = facts(&fields, legend);
-    facts.grid = facts.grid.or(builtin.map(|builtin| Ok(builtin.board.grid())));
-    let draft = Draft { facts, sheet: sheet.and_then(|sheet| marked.and(Ok(sheet))) };
+    let mut details = details(&fields, legend);
+    details.grid = details.grid.or(builtin.map(|builtin| Ok(builtin.board.grid())));
+    let draft = Draft { details, sheet: sheet.and_then(|sheet| marked.and(Ok(sheet))) };
     (!fields.iter().any(|field| is_pack(field, legend))).then_some(draft)
 }
 
@@ -116,8 +116,8 @@ fn places(field: &Item, holes: Option<&[Place]>) -> Result<Vec<Place>> {
 }
 
 /// What fields say about a level or a pack. Each is understood, refused or noted.
-pub fn facts(fields: &[Item], legend: &Legend) -> Facts {
-    let mut facts = Facts::default();
+pub fn details(fields: &[Item], legend: &Legend) -> Details {
+    let mut details = Details::default();
     let is_ours = fields.iter().any(|field| field.name() == "format" && field.raw.starts_with("\"pegsol-"));
     let is_null = |field: &Item| matches!(field.raw, "null" | "None" | "nil" | "[]" | "()" | "{}" | "\"\"");
     for field in fields.iter().take(MAX_SIDE).filter(|field| !is_null(field)) {
@@ -126,27 +126,29 @@ pub fn facts(fields: &[Item], legend: &Legend) -> Facts {
         let picture = || picture(field, if is_drawn() { Expected::ByKey } else { Expected::Unknown }, None, legend);
         // `"goal": {"pegs_left": 2}`, `"rules": {"diagonal": true}` and `"grid": {"type": "hex"}` are looked into.
         let inner = if field.raw.starts_with('{') && field.raw.len() < MAX_SIDE { open(field) } else { Vec::new() };
-        let is_setting = |it: &Item| matches!(it.key(), Some(Key::Target | Key::Diagonal | Key::Lattice));
-        let kind = inner.iter().find(|it| it.key() == Some(Key::Kind)).map(Item::text).unwrap_or_default();
-        let is_title = name.is_empty() && field.kind == Kind::Quoted && facts.name.is_none();
+        let is_setting = |it: &Item| matches!(it.key(), Some(KeyRole::Target | KeyRole::Diagonal | KeyRole::Lattice));
+        let kind = inner.iter().find(|it| it.key() == Some(KeyRole::Kind)).map(Item::text).unwrap_or_default();
+        let is_title = name.is_empty() && field.kind == Syntax::Quoted && details.name.is_none();
         match field.key() {
-            None if is_title => facts.name = Some(text.into()),
-            None if name.is_empty() => facts.skip(&text, line),
+            None if is_title => details.name = Some(text.into()),
+            None if name.is_empty() => details.skip(&text, line),
             None if is_ours && ["format", "version"].contains(&&*name) => {}
-            Some(Key::Id) if is_scalar => facts.id = facts.id.or(Some(text.trim_end_matches(".0").to_owned())),
-            Some(Key::Target | Key::Finish) if let Some(it) = picture() => {
-                facts.target.add(Wish::Drawn(it.into()), &name, line)
+            Some(KeyRole::Id) if is_scalar => details.id = details.id.or(Some(text.trim_end_matches(".0").to_owned())),
+            Some(KeyRole::Target | KeyRole::Finish) if let Some(it) = picture() => {
+                details.target.add(Wish::Drawn(it.into()), &name, line)
             }
-            _ if is_scalar && facts.take(&name, &text, line) => {}
-            _ if !inner.is_empty() && inner.iter().all(is_setting) => facts.append(self::facts(&inner, legend)),
-            Some(Key::Board | Key::Lattice) if facts.take(&name, &kind, line) => {}
-            Some(Key::Target | Key::Finish) => facts.target.add(Wish::parse(&text), &text, line),
-            Some(Key::Pegs | Key::Holes | Key::Vacant) if !is_scalar => facts.refuse(&name, line),
-            Some(Key::Board) if !is_scalar && name.contains("start") => facts.refuse(&name, line),
-            Some(Key::Board) if (!is_scalar || name == "board") && picture().is_some() => facts.refuse(&name, line),
-            Some(Key::Aside) => Notice::IgnoredKey(excerpt(&name)).add_to(&mut facts.notices),
-            _ => facts.note(Notice::IgnoredKey(excerpt(&name)), &format!("{name:.60}: {text:.MAX_SIDE$}"), line),
+            _ if is_scalar && details.take(&name, &text, line) => {}
+            _ if !inner.is_empty() && inner.iter().all(is_setting) => details.append(self::details(&inner, legend)),
+            Some(KeyRole::Board | KeyRole::Lattice) if details.take(&name, &kind, line) => {}
+            Some(KeyRole::Target | KeyRole::Finish) => details.target.add(Wish::parse(&text), &text, line),
+            Some(KeyRole::Pegs | KeyRole::Holes | KeyRole::Vacant) if !is_scalar => details.refuse(&name, line),
+            Some(KeyRole::Board) if !is_scalar && name.contains("start") => details.refuse(&name, line),
+            Some(KeyRole::Board) if (!is_scalar || name == "board") && picture().is_some() => {
+                details.refuse(&name, line)
+            }
+            Some(KeyRole::Aside) => Notice::IgnoredKey(excerpt(&name)).add_to(&mut details.notices),
+            _ => details.note(Notice::IgnoredKey(excerpt(&name)), &format!("{name:.60}: {text:.MAX_SIDE$}"), line),
         }
     }
-    facts
+    details
 }

@@ -3,10 +3,10 @@
 use std::borrow::Cow;
 
 use crate::read::error::MAX_TEXT;
-use crate::read::interpret::{Key, key};
+use crate::read::interpret::{KeyRole, key};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
+pub enum Syntax {
     /// A number, a name, or any other run of characters.
     Word,
     /// A string, or several that are joined.
@@ -29,7 +29,7 @@ pub enum Kind {
 /// A token, or a whole value.
 #[derive(Clone, Copy, Debug)]
 pub struct Item<'a> {
-    pub kind: Kind,
+    pub kind: Syntax,
     pub raw: &'a str,
     pub line: usize,
     /// Its key or variable name as written. Empty if it has none.
@@ -39,28 +39,28 @@ pub struct Item<'a> {
 }
 
 impl<'a> Item<'a> {
-    pub fn new(kind: Kind, raw: &'a str, line: usize) -> Self {
+    pub fn new(kind: Syntax, raw: &'a str, line: usize) -> Self {
         Self { kind, raw, line, label: "", ends_row: false }
     }
 
     pub fn name(&self) -> Cow<'a, str> {
-        Self::new(Kind::Quoted, self.label, self.line).text()
+        Self::new(Syntax::Quoted, self.label, self.line).text()
     }
 
-    pub fn key(&self) -> Option<Key> {
+    pub fn key(&self) -> Option<KeyRole> {
         key(self.label)
     }
 
     pub fn is_scalar(&self) -> bool {
-        matches!(self.kind, Kind::Word | Kind::Quoted)
+        matches!(self.kind, Syntax::Word | Syntax::Quoted)
     }
 
     /// The contents of a string, or else the item as written. Joined strings that end no line are a line each.
     pub fn text(&self) -> Cow<'a, str> {
         // No board is so long, so the rest need not be looked at.
         let raw = &self.raw[..self.raw.floor_char_boundary(MAX_TEXT)];
-        let tokens = Lexer { rest: if self.kind == Kind::Quoted && raw == self.raw { raw } else { "" }, line: 1 };
-        let parts = tokens.filter(|token| token.kind == Kind::Quoted).map(unquote);
+        let tokens = Lexer { rest: if self.kind == Syntax::Quoted && raw == self.raw { raw } else { "" }, line: 1 };
+        let parts = tokens.filter(|token| token.kind == Syntax::Quoted).map(unquote);
         let between = if raw.contains("\\n") { "" } else { "\n" };
         parts.reduce(|text, part| text + between + part).unwrap_or(raw.into())
     }
@@ -74,7 +74,7 @@ pub struct Lexer<'a> {
 }
 
 impl<'a> Lexer<'a> {
-    pub fn advance(&mut self, kind: Kind, length: usize) -> Item<'a> {
+    pub fn advance(&mut self, kind: Syntax, length: usize) -> Item<'a> {
         let item = Item::new(kind, &self.rest[..length], self.line);
         self.line += item.raw.bytes().filter(|&byte| byte == b'\n').count();
         self.rest = &self.rest[length..];
@@ -86,21 +86,21 @@ impl<'a> Iterator for Lexer<'a> {
     type Item = Item<'a>;
 
     fn next(&mut self) -> Option<Item<'a>> {
-        self.advance(Kind::Comment, self.rest.len() - self.rest.trim_start().len());
+        self.advance(Syntax::Comment, self.rest.len() - self.rest.trim_start().len());
         let rest = self.rest;
-        let to_line_end = || (Kind::Comment, rest.find('\n').unwrap_or(rest.len()));
+        let to_line_end = || (Syntax::Comment, rest.find('\n').unwrap_or(rest.len()));
         let (kind, length) = match rest.as_bytes() {
             [] => return None,
-            [b',' | b';', ..] => (Kind::Separator, 1),
-            [b'[' | b'{' | b'(', ..] => (Kind::Open, 1),
-            [b']' | b'}' | b')', ..] => (Kind::Close, 1),
-            [b':' | b'=', ..] => (Kind::Bind, 1 + usize::from(rest.starts_with("=>"))),
-            [b'/', b'*', ..] => (Kind::Comment, rest.find("*/").map_or(rest.len(), |end| end + 2)),
+            [b',' | b';', ..] => (Syntax::Separator, 1),
+            [b'[' | b'{' | b'(', ..] => (Syntax::Open, 1),
+            [b']' | b'}' | b')', ..] => (Syntax::Close, 1),
+            [b':' | b'=', ..] => (Syntax::Bind, 1 + usize::from(rest.starts_with("=>"))),
+            [b'/', b'*', ..] => (Syntax::Comment, rest.find("*/").map_or(rest.len(), |end| end + 2)),
             [b'/', b'/', ..] | [b'`', b'`', b'`', ..] => to_line_end(),
             // A `#` before a comma or a closing bracket is a cell.
             [b'#', after @ ..] if !matches!(after, [b',' | b']', ..]) => to_line_end(),
             [b'"' | b'\'' | b'`', ..] => string(rest),
-            _ => (Kind::Word, word_length(rest)),
+            _ => (Syntax::Word, word_length(rest)),
         };
         Some(self.advance(kind, length))
     }
@@ -121,18 +121,18 @@ fn quote(string: &str) -> &str {
 }
 
 /// The string at the start, and its length. A quote that is never closed is a word.
-fn string(rest: &str) -> (Kind, usize) {
+fn string(rest: &str) -> (Syntax, usize) {
     let quote = quote(rest);
     let (spans_lines, mut at, mut has_escapes) = (quote.len() > 1 || quote == "`", quote.len(), false);
     while let Some(&byte) = rest.as_bytes().get(at).filter(|&&byte| spans_lines || byte != b'\n') {
         if byte == quote.as_bytes()[0] && rest[at..].starts_with(quote) {
-            return (Kind::Quoted, at + quote.len());
+            return (Syntax::Quoted, at + quote.len());
         }
         has_escapes |= byte == b'\\';
         at += if byte == b'\\' { 2 } else { 1 };
     }
     // Skipping what was searched keeps a line of many quotes from taking quadratic time.
-    (Kind::Word, if has_escapes { at.min(rest.len()) } else { 1 })
+    (Syntax::Word, if has_escapes { at.min(rest.len()) } else { 1 })
 }
 
 fn unquote(Item { raw, .. }: Item<'_>) -> Cow<'_, str> {

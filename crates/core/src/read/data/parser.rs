@@ -2,7 +2,7 @@
 
 use serde::de::IgnoredAny;
 
-use super::lexer::{Item, Kind, Lexer};
+use super::lexer::{Item, Lexer, Syntax};
 use crate::read::error::{Cause, MAX_LEVELS, MAX_NESTING, MAX_SIDE, Result};
 use crate::read::interpret::is_cell;
 
@@ -13,9 +13,9 @@ const SAMPLE_LINES: usize = 20;
 fn follow<'a, 'b>(open: &'b mut Vec<(&'a str, usize)>, token: Item<'a>) -> &'b [(&'a str, usize)] {
     let closes = |open: &(&str, _)| matches!((open.0, token.raw), ("[", "]") | ("{", "}") | ("(", ")"));
     match (token.kind, open.last_mut()) {
-        (Kind::Open, _) => open.push((token.raw, 0)),
-        (Kind::Close, _) => open.truncate(open.iter().rposition(closes).unwrap_or(usize::MAX)),
-        (Kind::Separator, Some((_, commas))) => *commas += 1,
+        (Syntax::Open, _) => open.push((token.raw, 0)),
+        (Syntax::Close, _) => open.truncate(open.iter().rposition(closes).unwrap_or(usize::MAX)),
+        (Syntax::Separator, Some((_, commas))) => *commas += 1,
         _ => {}
     }
     open
@@ -35,14 +35,14 @@ pub fn check_limits(text: &str) -> Result<()> {
 pub fn open<'a>(&Item { kind, raw, line, .. }: &Item<'a>) -> Vec<Item<'a>> {
     let inside = |closers| Lexer { rest: &raw[1..raw.len() - closers], line };
     match kind {
-        Kind::Json => json(inside(1), raw.starts_with('{')),
-        Kind::Group | Kind::Open => source(inside(usize::from(kind == Kind::Group)), &raw[..1]),
-        Kind::File if serde_json::from_str::<IgnoredAny>(raw).is_ok() => json(Lexer { rest: raw, line }, false),
-        Kind::File if is_json_lines(raw) => {
-            let lines = raw.lines().zip(1..).map(|(raw, line)| Item::new(Kind::File, raw, line));
+        Syntax::Json => json(inside(1), raw.starts_with('{')),
+        Syntax::Group | Syntax::Open => source(inside(usize::from(kind == Syntax::Group)), &raw[..1]),
+        Syntax::File if serde_json::from_str::<IgnoredAny>(raw).is_ok() => json(Lexer { rest: raw, line }, false),
+        Syntax::File if is_json_lines(raw) => {
+            let lines = raw.lines().zip(1..).map(|(raw, line)| Item::new(Syntax::File, raw, line));
             lines.flat_map(|line| open(&line)).take(MAX_LEVELS + 1).collect()
         }
-        Kind::File => source(Lexer { rest: raw, line }, ""),
+        Syntax::File => source(Lexer { rest: raw, line }, ""),
         _ => Vec::new(),
     }
 }
@@ -58,11 +58,11 @@ fn is_json_lines(text: &str) -> bool {
 fn json(mut place: Lexer<'_>, has_keys: bool) -> Vec<Item<'_>> {
     let mut next = || {
         let value = place.rest.trim_start_matches([' ', '\t', '\r', '\n', ',', ':']);
-        place.advance(Kind::Separator, place.rest.len() - value.len());
+        place.advance(Syntax::Separator, place.rest.len() - value.len());
         let mut values = serde_json::Deserializer::from_str(value).into_iter::<IgnoredAny>();
         values.next()?.ok()?;
-        let scalar = if value.starts_with('"') { Kind::Quoted } else { Kind::Word };
-        Some(place.advance(if value.starts_with(['[', '{']) { Kind::Json } else { scalar }, values.byte_offset()))
+        let scalar = if value.starts_with('"') { Syntax::Quoted } else { Syntax::Word };
+        Some(place.advance(if value.starts_with(['[', '{']) { Syntax::Json } else { scalar }, values.byte_offset()))
     };
     std::iter::from_fn(|| Some(Item { label: if has_keys { next()?.raw } else { "" }, ..next()? })).collect()
 }
@@ -75,7 +75,7 @@ fn source<'a>(mut lexer: Lexer<'a>, opener: &str) -> Vec<Item<'a>> {
     while let Some(item) = value(&mut lexer, opener.is_empty() && label.is_empty()) {
         match item.kind {
             _ if items.len() > MAX_LEVELS => break,
-            Kind::Bind => {
+            Syntax::Bind => {
                 // The key is the last word before it, unless that ends a type, as in `let board: Grid = ...`.
                 let typed = colon.take().filter(|&(_, line)| item.raw == "=" && line == item.line);
                 let name = items[settled..].last().filter(|last| last.is_scalar()).map_or("", |last| last.raw);
@@ -84,15 +84,15 @@ fn source<'a>(mut lexer: Lexer<'a>, opener: &str) -> Vec<Item<'a>> {
                 items.truncate(items.len() - items[settled..].iter().rev().take_while(is_spent).count());
                 colon = (item.raw == ":").then_some((label, item.line));
             }
-            Kind::Separator => {
+            Syntax::Separator => {
                 // `[,,1]` leaves two cells blank.
                 let is_gap = opener == "[" && item.raw == "," && items.len() == settled;
-                items.extend(is_gap.then_some(Item::new(Kind::Word, "", item.line)));
+                items.extend(is_gap.then_some(Item::new(Syntax::Word, "", item.line)));
                 items.last_mut().into_iter().for_each(|last| last.ends_row |= item.raw == ";");
                 (label, settled, colon) = ("", items.len(), None);
             }
             // A long text that has a bracket somewhere is not worth keeping.
-            Kind::Word if item.raw.contains(' ') && items.len() > MAX_SIDE => {}
+            Syntax::Word if item.raw.contains(' ') && items.len() > MAX_SIDE => {}
             _ => items.push(Item { label: std::mem::take(&mut label), ..item }),
         }
     }
@@ -110,27 +110,29 @@ fn value<'a>(lexer: &mut Lexer<'a>, may_be_prose: bool) -> Option<Item<'a>> {
         let from = &before[before.len() - lexer.rest.len() - item.raw.len()..];
         let mut start = Lexer { rest: from, line: item.line };
         match item.kind {
-            Kind::Word if is_call && item.raw.starts_with('.') => _ = lexer.next().map(|open| close(lexer, open)),
-            Kind::Word if skip_indexes(lexer) && !lexer.rest.trim_start().starts_with(['{', '[']) => return Some(item),
-            Kind::Comment => {}
-            Kind::Word if is_prefix => {}
+            Syntax::Word if is_call && item.raw.starts_with('.') => _ = lexer.next().map(|open| close(lexer, open)),
+            Syntax::Word if skip_indexes(lexer) && !lexer.rest.trim_start().starts_with(['{', '[']) => {
+                return Some(item);
+            }
+            Syntax::Comment => {}
+            Syntax::Word if is_prefix => {}
             // Go's `[][]int{`.
-            Kind::Open if skip_indexes(&mut start) && start.rest.starts_with(char::is_alphabetic) => *lexer = start,
+            Syntax::Open if skip_indexes(&mut start) && start.rest.starts_with(char::is_alphabetic) => *lexer = start,
             _ => break (from, item),
         }
     };
     match item.kind {
-        Kind::Word if may_be_prose => {
+        Syntax::Word if may_be_prose => {
             let end = lexer.rest.find(['\n', '=', ':', '[', '{', '(', '"']);
-            lexer.advance(Kind::Word, end.filter(|&end| lexer.rest[end..].starts_with('\n')).unwrap_or(0));
+            lexer.advance(Syntax::Word, end.filter(|&end| lexer.rest[end..].starts_with('\n')).unwrap_or(0));
         }
-        Kind::Quoted => *lexer = std::iter::successors(Some(*lexer), |&after| joined_string(after, item)).last()?,
-        Kind::Open if close(lexer, item) => item.kind = Kind::Group,
+        Syntax::Quoted => *lexer = std::iter::successors(Some(*lexer), |&after| joined_string(after, item)).last()?,
+        Syntax::Open if close(lexer, item) => item.kind = Syntax::Group,
         _ => {}
     }
     item.raw = &from[..from.len() - lexer.rest.len()];
     // `Some(true)`, `list("..o..")` and `Row([1, 1])` are what they wrap.
-    let may_wrap = item.kind == Kind::Group && item.raw.starts_with('(') && item.raw.len() <= MAX_SIDE;
+    let may_wrap = item.kind == Syntax::Group && item.raw.starts_with('(') && item.raw.len() <= MAX_SIDE;
     let inside = if may_wrap { open(&item) } else { Vec::new() };
     Some(if let [only @ Item { label: "", .. }] = inside[..] { only } else { item })
 }
@@ -144,15 +146,15 @@ fn close<'a>(lexer: &mut Lexer<'a>, opener: Item<'a>) -> bool {
 /// Moves past the `[7][7]` of `board[7][7]`, and says whether there was any.
 fn skip_indexes(lexer: &mut Lexer) -> bool {
     let end = |inside: &str| inside.find(['[', ']', ',', '"', ' ']).filter(|&end| inside[end..].starts_with(']'));
-    std::iter::from_fn(|| Some(lexer.advance(Kind::Word, end(lexer.rest.strip_prefix('[')?)? + 2))).count() > 0
+    std::iter::from_fn(|| Some(lexer.advance(Syntax::Word, end(lexer.rest.strip_prefix('[')?)? + 2))).count() > 0
 }
 
 /// The place after the next string, if it is joined to `first`: by an operator, by `+=`, or by standing beside it.
 fn joined_string<'a>(mut lexer: Lexer<'a>, first: Item) -> Option<Lexer<'a>> {
-    let tokens = { lexer }.filter(|token| token.kind != Kind::Comment).take(5);
-    let between: String = tokens.take_while(|it| it.kind != Kind::Quoted).map(|it| it.raw).collect();
+    let tokens = { lexer }.filter(|token| token.kind != Syntax::Comment).take(5);
+    let between: String = tokens.take_while(|it| it.kind != Syntax::Quoted).map(|it| it.raw).collect();
     let is_row = || first.raw.len() > 3 && first.raw.contains(' ') || !is_cell(&first.text());
     let is_joined = ["+", ".", "&", "\\", ".."].contains(&&*between) || between.ends_with("+=");
-    (is_joined || between.is_empty() && is_row()).then(|| lexer.find(|token| token.kind == Kind::Quoted))??;
+    (is_joined || between.is_empty() && is_row()).then(|| lexer.find(|token| token.kind == Syntax::Quoted))??;
     (!lexer.rest.starts_with(':')).then_some(lexer)
 }

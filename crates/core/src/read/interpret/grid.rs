@@ -2,7 +2,7 @@
 
 use super::legend::{Align, Legend};
 use super::shape::{self, CLASSICS};
-use super::sheet::{Form, Place, Row, Sheet, commonest};
+use super::sheet::{Place, Sheet, SheetForm, SheetRow, commonest};
 use super::symbol::{Role, Symbol};
 use crate::board::{Board, Grid};
 use crate::read::error::{Cause, ReadError, Result};
@@ -14,7 +14,7 @@ const CENTRED: &str = "the rows were centred";
 
 /// One way to lay a sheet's holes on a grid.
 #[derive(Clone, Debug)]
-pub struct Layout {
+pub struct Placement {
     pub grid: Grid,
     /// In reading order.
     pub holes: Vec<Place>,
@@ -25,7 +25,7 @@ pub struct Layout {
     pub notice: Option<Notice>,
 }
 
-impl Layout {
+impl Placement {
     /// Whether it has this board's grid and holes.
     pub fn is_of(&self, board: &Board) -> bool {
         (board.grid(), board.hole_count()) == (self.grid, self.holes.len())
@@ -45,11 +45,11 @@ impl Layout {
 }
 
 /// Every plausible layout, the likeliest first. There is at least one.
-pub fn settle(sheet: &Sheet, legend: &Legend, grid: Option<Grid>) -> Result<Vec<Layout>> {
+pub fn settle(sheet: &Sheet, legend: &Legend, grid: Option<Grid>) -> Result<Vec<Placement>> {
     let role = |symbol| legend.role(symbol).unwrap_or(Role::None);
     let mut cells: Vec<_> = sheet.cells.iter().map(|cell| (cell.place, role(cell.symbol))).collect();
     let mut notice = sheet.is_folded.then_some(Notice::Assumed("the flat list of cells was cut into a square"));
-    let may_be_square = sheet.form == Form::Table && sheet.rows.len() == 1 && matches!(cells.len(), 9 | 16 | 25);
+    let may_be_square = sheet.form == SheetForm::Table && sheet.rows.len() == 1 && matches!(cells.len(), 9 | 16 | 25);
     notice = notice.or(may_be_square.then_some(Notice::Assumed("the flat list of cells was taken as one row")));
     if let Some(both) = legend.two_faced() {
         let pegs = sheet.places(|symbol| symbol != both && role(symbol) != Role::None);
@@ -58,12 +58,12 @@ pub fn settle(sheet: &Sheet, legend: &Legend, grid: Option<Grid>) -> Result<Vec<
         notice = Some(Notice::Assumed("the board's outline was told from its pegs"));
     }
     let (holes, roles) = cells.into_iter().filter(|cell| cell.1 != Role::None).unzip();
-    let drawn = Layout { grid: grid.unwrap_or(sheet.natural_grid()), holes, roles, align: None, notice };
-    let is_filler = |&it: &Symbol| role(it) == Role::None && (it != Symbol::BLANK || sheet.form == Form::Table);
+    let drawn = Placement { grid: grid.unwrap_or(sheet.natural_grid()), holes, roles, align: None, notice };
+    let is_filler = |&it: &Symbol| role(it) == Role::None && (it != Symbol::BLANK || sheet.form == SheetForm::Table);
     let has_filler = legend.two_faced().is_some() || sheet.symbols.iter().any(is_filler);
     let case = Case { sheet, grid, align: legend.align, has_filler };
     match case.flat_triangle(&drawn).or_else(|| case.leaning(&drawn)) {
-        _ if matches!(sheet.form, Form::Exact(_)) || drawn.holes.is_empty() => Ok(vec![drawn]),
+        _ if matches!(sheet.form, SheetForm::Exact(_)) || drawn.holes.is_empty() => Ok(vec![drawn]),
         Some(layouts) => Ok(layouts),
         None if has_filler => case.filled(drawn),
         None => case.ragged(drawn),
@@ -86,14 +86,14 @@ impl Case<'_> {
     /// The error for the first row that is not as long as most.
     fn uneven(&self) -> Option<ReadError> {
         let rows = || self.sheet.rows.iter().filter(|row| row.width > 0);
-        let is_even = |width: fn(&Row) -> usize| rows().map(width).min() == rows().map(width).max();
+        let is_even = |width: fn(&SheetRow) -> usize| rows().map(width).min() == rows().map(width).max();
         let is_even = is_even(|row| row.width) || is_even(|row| row.padded_width);
         let expected = (!is_even).then(|| commonest(rows().map(|row| row.width)))??;
         rows().find(|row| row.width != expected).map(|row| Cause::Uneven { found: row.width, expected }.at(row.line))
     }
 
     /// The layouts of one flat list that has as many cells as a triangle.
-    fn flat_triangle(&self, drawn: &Layout) -> Option<Vec<Layout>> {
+    fn flat_triangle(&self, drawn: &Placement) -> Option<Vec<Placement>> {
         let Sheet { ref rows, ref cells, is_folded, is_native, is_labelled, .. } = *self.sheet;
         let is_list = rows.len() == 1 || is_folded || rows.len() == cells.len() && !is_native;
         let is_flat = is_list && drawn.holes.len() == cells.len() && self.align.is_none() && !is_labelled;
@@ -103,7 +103,7 @@ impl Case<'_> {
         match self.grid {
             _ if triangle.holes.len() != cells.len() || side < 3 => None,
             None if is_folded || cells.len() < SMALLEST_TRIANGLE => None,
-            None if is_native => Some(vec![Layout { notice: Some(Notice::MaybeTriangle), ..drawn.clone() }]),
+            None if is_native => Some(vec![Placement { notice: Some(Notice::MaybeTriangle), ..drawn.clone() }]),
             None => Some(vec![triangle, drawn.clone()]),
             Some(grid) => (grid == Grid::Triangular).then(|| vec![triangle]),
         }
@@ -111,8 +111,8 @@ impl Case<'_> {
 
     /// The layouts of a picture that is lopsided on the triangular grid as it stands, but would be symmetric if its
     /// third line ran down-left, or if its rows were centred.
-    fn leaning(&self, drawn: &Layout) -> Option<Vec<Layout>> {
-        let is_skew = self.grid == Some(Grid::Triangular) && self.sheet.form != Form::Staggered;
+    fn leaning(&self, drawn: &Placement) -> Option<Vec<Placement>> {
+        let is_skew = self.grid == Some(Grid::Triangular) && self.sheet.form != SheetForm::Staggered;
         let is_open = is_skew && self.sheet.crooked.is_none() && self.align != Some(Align::Drawn);
         let holes = Some(&drawn.holes).filter(|holes| is_open && !shape::is_mirrored(holes, true))?;
         let is_exact = self.sheet.is_native && self.has_filler;
@@ -127,16 +127,16 @@ impl Case<'_> {
     }
 
     /// A sheet with a symbol for no hole says where its holes are, if no cell was lost.
-    fn filled(&self, drawn: Layout) -> Result<Vec<Layout>> {
+    fn filled(&self, drawn: Placement) -> Result<Vec<Placement>> {
         let Sheet { is_native, form, .. } = *self.sheet;
         self.check_straight()?;
         // Other styles may leave out the filler at the end of a row.
         let may_be_uneven = || !is_native && (self.align.is_some() || shape::is_mirrored(&drawn.holes, false));
-        self.uneven().filter(|_| form != Form::Staggered && !may_be_uneven()).map_or(Ok(()), Err)?;
+        self.uneven().filter(|_| form != SheetForm::Staggered && !may_be_uneven()).map_or(Ok(()), Err)?;
         let is_large = drawn.holes.len() >= SMALLEST_TRIANGLE;
         Ok(match (self.grid, shape::unstagger(&drawn.holes).filter(|_| !is_native)) {
-            _ if form == Form::Staggered => vec![drawn],
-            (None | Some(Grid::Triangular), Some(holes)) => vec![Layout { grid: Grid::Triangular, holes, ..drawn }],
+            _ if form == SheetForm::Staggered => vec![drawn],
+            (None | Some(Grid::Triangular), Some(holes)) => vec![Placement { grid: Grid::Triangular, holes, ..drawn }],
             (None, None) if !is_native && is_large && shape::could_be_threefold(&drawn.holes) => {
                 let upright = Some(drawn.holes.clone()).filter(|holes| shape::is_threefold(holes));
                 vec![drawn.moved(Grid::Triangular, upright.unwrap_or(shape::sheared(&drawn.holes)), CENTRED), drawn]
@@ -145,13 +145,13 @@ impl Case<'_> {
         })
     }
 
-    fn with_triangle_hint(&self, drawn: Layout) -> Layout {
+    fn with_triangle_hint(&self, drawn: Placement) -> Placement {
         let is_triangle = self.grid.is_none() && drawn.grid == Grid::Square && shape::could_be_threefold(&drawn.holes);
-        if is_triangle { Layout { notice: Some(Notice::MaybeTriangle), ..drawn } } else { drawn }
+        if is_triangle { Placement { notice: Some(Notice::MaybeTriangle), ..drawn } } else { drawn }
     }
 
     /// A sheet without such a symbol relies on its indentation, which is easily lost.
-    fn ragged(&self, drawn: Layout) -> Result<Vec<Layout>> {
+    fn ragged(&self, drawn: Placement) -> Result<Vec<Placement>> {
         let Sheet { is_native, form, crooked, .. } = *self.sheet;
         let is_solid = drawn.holes.len() == self.sheet.cells.len() && self.sheet.rows.iter().all(|row| row.width > 0);
         let centred = (centre(&drawn.holes).filter(|_| is_solid))
@@ -161,7 +161,7 @@ impl Case<'_> {
         }
         let is_trusted = self.align.is_some() || self.sheet.is_labelled || shape::is_rectangle(&drawn.holes);
         let is_flush = crooked.is_none()
-            && form != Form::Staggered
+            && form != SheetForm::Staggered
             && drawn.holes.chunk_by(|a, b| a.0 == b.0).all(|row| row[0].1 == drawn.holes[0].1);
         if !is_trusted && !is_native && is_solid {
             self.check_lengths(&drawn, is_flush, centred.is_some())?;
@@ -172,9 +172,9 @@ impl Case<'_> {
             let is_classic = shape::classic_grid(&centred.holes) == Some(natural)
                 || is_regular && centred.holes.len() >= SMALLEST_TRIANGLE;
             // Rows of a triangle or hexagon that are not staggered may be meant as they stand.
-            let is_skew = natural == Grid::Triangular && form != Form::Staggered && crooked.is_none();
+            let is_skew = natural == Grid::Triangular && form != SheetForm::Staggered && crooked.is_none();
             let stands = has_same_holes && centred.grid == drawn.grid
-                || is_skew && (self.grid.is_some() || is_native && form == Form::Picture);
+                || is_skew && (self.grid.is_some() || is_native && form == SheetForm::Picture);
             if !stands && is_classic && is_flush && !is_native {
                 return Ok(vec![centred]);
             } else if !stands && crooked.is_none() && (is_classic || is_flush && !is_native) {
@@ -186,7 +186,7 @@ impl Case<'_> {
     }
 
     /// Refuses a row that has lost or gained a cell, going by the classic boards and by the other rows.
-    fn check_lengths(&self, drawn: &Layout, is_flush: bool, can_centre: bool) -> Result<()> {
+    fn check_lengths(&self, drawn: &Placement, is_flush: bool, can_centre: bool) -> Result<()> {
         let (lengths, rows) = (row_lengths(&drawn.holes), &self.sheet.rows);
         let near = CLASSICS.iter().filter(|(_, holes)| holes.len().abs_diff(drawn.holes.len()) == 1);
         let may_be_even = is_flush && lengths.len() > 2 && !(can_centre && lengths[1] > lengths[0]);
@@ -197,13 +197,13 @@ impl Case<'_> {
                 return Err(Cause::Uneven { found: lengths[row], expected: expected[row] }.at(rows[row].line));
             }
         }
-        self.uneven().filter(|_| self.sheet.form == Form::Table && !can_centre).map_or(Ok(()), Err)
+        self.uneven().filter(|_| self.sheet.form == SheetForm::Table && !can_centre).map_or(Ok(()), Err)
     }
 }
 
 /// Both layouts, each with the `align` that selects it.
-fn either(centred: Layout, drawn: Layout) -> Vec<Layout> {
-    vec![Layout { align: Some(Align::Centre), ..centred }, Layout { align: Some(Align::Drawn), ..drawn }]
+fn either(centred: Placement, drawn: Placement) -> Vec<Placement> {
+    vec![Placement { align: Some(Align::Centre), ..centred }, Placement { align: Some(Align::Drawn), ..drawn }]
 }
 
 /// The holes with every row centred, and the grid that this implies. `None` if there are gaps in or between the rows,

@@ -9,7 +9,7 @@ use crate::{board::parse_cell, read::error::MAX_SIDE};
 
 /// What a key of a JSON object, a variable's name or the start of a title line says about its value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Key {
+pub enum KeyRole {
     Board,
     Levels,
     Name,
@@ -31,21 +31,21 @@ pub enum Key {
 }
 
 /// Whole keys, without `_`, `-` or spaces.
-const KEYS: [(Key, &str); 14] = [
-    (Key::Board, "board grid layout map cells rows position start state initial matrix picture field before"),
-    (Key::Levels, "levels puzzles boards problems stages challenges"),
-    (Key::Name, "name title label levelname"),
-    (Key::Id, "id level number"),
-    (Key::Target, "pegsleft target targetpegs pegtarget goal goalpegs maxpegs maxpegsleft leave remaining"),
-    (Key::Finish, "finishhole endhole goalhole targethole goalboard targetboard after"),
-    (Key::Lattice, "lattice geometry gridtype topology"),
-    (Key::Kind, "type kind shape boardtype boardshape variant mode rules"),
-    (Key::Diagonal, "diagonal diagonals allowdiagonal allowdiagonals diagonaljumps diagonalmoves"),
-    (Key::Holes, "holes"),
-    (Key::Pegs, "pegs marbles"),
-    (Key::Vacant, "vacant vacancy vacancies empty empties"),
-    (Key::Size, "width cols columns size height"),
-    (Key::Aside, "solution solutions moves jumps steps history hints directions dirs tags"),
+const KEYS: [(KeyRole, &str); 14] = [
+    (KeyRole::Board, "board grid layout map cells rows position start state initial matrix picture field before"),
+    (KeyRole::Levels, "levels puzzles boards problems stages challenges"),
+    (KeyRole::Name, "name title label levelname"),
+    (KeyRole::Id, "id level number"),
+    (KeyRole::Target, "pegsleft target targetpegs pegtarget goal goalpegs maxpegs maxpegsleft leave remaining"),
+    (KeyRole::Finish, "finishhole endhole goalhole targethole goalboard targetboard after"),
+    (KeyRole::Lattice, "lattice geometry gridtype topology"),
+    (KeyRole::Kind, "type kind shape boardtype boardshape variant mode rules"),
+    (KeyRole::Diagonal, "diagonal diagonals allowdiagonal allowdiagonals diagonaljumps diagonalmoves"),
+    (KeyRole::Holes, "holes"),
+    (KeyRole::Pegs, "pegs marbles"),
+    (KeyRole::Vacant, "vacant vacancy vacancies empty empties"),
+    (KeyRole::Size, "width cols columns size height"),
+    (KeyRole::Aside, "solution solutions moves jumps steps history hints directions dirs tags"),
 ];
 
 /// The words of compound keys, such as `targetPegsRemaining` and `start_hole`, and of sentences.
@@ -58,8 +58,8 @@ const PICTURES: &str = "board grid layout state position pattern configuration";
 const HOLES: &str = "hole holes cell cells pos positions slot square spot row col column x y index at in condition of";
 const PLACES: &str = "centre center central middle corner apex top bottom row hole start started here marked";
 
-pub fn key(text: &str) -> Option<Key> {
-    static WHOLE: LazyLock<BTreeMap<&str, Key>> =
+pub fn key(text: &str) -> Option<KeyRole> {
+    static WHOLE: LazyLock<BTreeMap<&str, KeyRole>> =
         LazyLock::new(|| KEYS.iter().flat_map(|&(key, names)| names.split(' ').map(move |name| (name, key))).collect());
     let words = Some(text).filter(|text| (1..64).contains(&text.len()))?.to_snake_case();
     let whole = words.replace('_', "");
@@ -68,15 +68,18 @@ pub fn key(text: &str) -> Option<Key> {
     match WHOLE.get(&*whole) {
         Some(key) => Some(*key),
         _ if !words.split('_').all(is_known) => None,
-        _ if has(GOALS) || has(LEAVING) && has(PEGS) => Some(if has(COUNTS) { Key::Target } else { Key::Finish }),
-        _ if has(STARTS) && has(PICTURES) && !has("empty vacant") => Some(Key::Board),
-        _ => (has(STARTS) && (has(PEGS) || !has(COUNTS))).then(|| if has(PEGS) { Key::Pegs } else { Key::Vacant }),
+        _ if has(GOALS) || has(LEAVING) && has(PEGS) => {
+            Some(if has(COUNTS) { KeyRole::Target } else { KeyRole::Finish })
+        }
+        _ if has(STARTS) && has(PICTURES) && !has("empty vacant") => Some(KeyRole::Board),
+        _ => (has(STARTS) && (has(PEGS) || !has(COUNTS)))
+            .then(|| if has(PEGS) { KeyRole::Pegs } else { KeyRole::Vacant }),
     }
 }
 
 /// Whether a key or a heading, such as `Final position`, is that of a goal.
 pub fn is_goal(text: &str) -> bool {
-    matches!(key(text), Some(Key::Target | Key::Finish))
+    matches!(key(text), Some(KeyRole::Target | KeyRole::Finish))
 }
 
 /// Whether a sentence asks for more than one peg anywhere: it speaks of the end, and then of a place or a number.

@@ -11,8 +11,8 @@ mod sheet;
 mod symbol;
 
 pub use conventions::{is_cell, role_of_word};
-pub use keys::{Key, is_goal, key, mentions_goal};
+pub use keys::{KeyRole, is_goal, key, mentions_goal};
 pub use legend::Legend;
 pub use reading::{Interpreter, Options, Reading};
-pub use sheet::{Cell, Form, Place, Row, Sheet, commonest};
+pub use sheet::{Place, Sheet, SheetCell, SheetForm, SheetRow, commonest};
 pub use symbol::{Role, Symbol, is_listed, whole_number};

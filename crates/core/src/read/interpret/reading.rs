@@ -2,10 +2,10 @@
 
 use std::{cmp::Reverse, fmt, sync::Arc};
 
-use super::grid::{self, Layout};
+use super::grid::{self, Placement};
 use super::legend::{Align, Legend};
-use super::sheet::{Form, Sheet};
-use super::{roles::Evidence, shape, symbol::Symbol};
+use super::sheet::{Sheet, SheetForm};
+use super::{roles::Samples, shape, symbol::Symbol};
 use crate::board::{Board, Grid, draw};
 use crate::read::error::{Cause, ReadError, Result};
 use crate::{game::Position, read::notice::Notice};
@@ -43,7 +43,7 @@ pub struct Reading {
     /// The holes whose symbols make them part of the goal.
     pub(crate) marked: Position,
     pub(crate) legend: Arc<Legend>,
-    form: Form,
+    form: SheetForm,
 }
 
 impl fmt::Display for Reading {
@@ -52,12 +52,12 @@ impl fmt::Display for Reading {
             return write!(f, "{}", self.form);
         }
         write!(f, "{} on the {} grid", self.form, self.board.grid())?;
-        if matches!(self.form, Form::Exact(_)) { Ok(()) } else { write!(f, ", with {}", self.legend.in_words()) }
+        if matches!(self.form, SheetForm::Exact(_)) { Ok(()) } else { write!(f, ", with {}", self.legend.in_words()) }
     }
 }
 
 /// The levels of a pack that use one set of symbols: how many there are, and the first few.
-type Style = (usize, Vec<Sheet>);
+type SymbolSet = (usize, Vec<Sheet>);
 
 #[derive(Default)]
 pub struct Interpreter {
@@ -65,7 +65,7 @@ pub struct Interpreter {
     options: Options,
     /// The file's own legend.
     declared: Option<Legend>,
-    styles: Vec<Style>,
+    styles: Vec<SymbolSet>,
     /// The plausible legends of each set of symbols that others are part of.
     families: Vec<(Vec<Symbol>, Vec<Arc<Legend>>)>,
     boards: Vec<Board>,
@@ -81,14 +81,14 @@ impl Interpreter {
         if let Some((levels, samples)) = self.styles.iter_mut().find(|style| style.1[0].symbols == sheet.symbols) {
             *levels += 1;
             samples.extend((samples.len() < MAX_SAMPLES).then_some(sheet));
-        } else if self.styles.len() < MAX_STYLES && !matches!(sheet.form, Form::Exact(_)) {
+        } else if self.styles.len() < MAX_STYLES && !matches!(sheet.form, SheetForm::Exact(_)) {
             self.styles.push((1, vec![sheet]));
         }
     }
 
     fn settle<'a>(&self, sheets: impl IntoIterator<Item = &'a Sheet>) -> Result<Vec<Arc<Legend>>> {
         let (sheets, given) = (Vec::from_iter(sheets), self.options.legend.clone().unwrap_or_default());
-        let evidence = Evidence::new(&sheets, self.options.shape_only);
+        let evidence = Samples::new(&sheets, self.options.shape_only);
         Ok(evidence.settle(given, self.declared.as_ref())?.into_iter().map(Arc::new).collect())
     }
 
@@ -106,9 +106,9 @@ impl Interpreter {
                 self.families.push((samples[0].symbols.clone(), legends));
             }
         }
-        let in_doubt = |style: &&Style| self.legends_of(&style.1[0]).is_some_and(|legends| legends.len() > 1);
+        let in_doubt = |style: &&SymbolSet| self.legends_of(&style.1[0]).is_some_and(|legends| legends.len() > 1);
         let (doubtful, clear): (Vec<_>, Vec<_>) = styles.iter().partition(in_doubt);
-        let levels = |styles: &[&Style]| styles.iter().map(|style| style.0).sum::<usize>();
+        let levels = |styles: &[&SymbolSet]| styles.iter().map(|style| style.0).sum::<usize>();
         let first = (levels(&doubtful) > levels(&clear)).then(|| self.read(&doubtful[0].1[0], Ok(None), None));
         first.and_then(Result::err).filter(|error| error.is_ambiguous() && levels(&doubtful) > 1).map_or(Ok(()), Err)
     }
@@ -125,9 +125,9 @@ impl Interpreter {
     /// so, the pieces are forgotten.
     pub fn joins(&mut self, sheet: &Result<Sheet>, pieces: usize) -> bool {
         let Ok(sheet) = sheet else { return false };
-        let is_spaced = matches!(sheet.form, Form::Spaced | Form::Staggered) && sheet.crooked.is_none();
+        let is_spaced = matches!(sheet.form, SheetForm::Spaced | SheetForm::Staggered) && sheet.crooked.is_none();
         let layouts = |legend: Arc<Legend>| grid::settle(sheet, &legend, self.options.grid).unwrap_or_default();
-        let is_classic = |it: Layout| [Some(Grid::Square), Some(it.grid)].contains(&shape::classic_grid(&it.holes));
+        let is_classic = |it: Placement| [Some(Grid::Square), Some(it.grid)].contains(&shape::classic_grid(&it.holes));
         let joins = is_spaced && sheet.rows.len() == pieces && pieces > 2
             || self.settle([sheet]).unwrap_or_default().into_iter().flat_map(layouts).any(is_classic);
         self.styles.retain(|_| !joins);
@@ -141,7 +141,7 @@ impl Interpreter {
             return if has_grid { Err(Cause::GridOfListed.into()) } else { Ok(self.listed(board, *pegs, sheet.form)) };
         }
         let legends = match self.legends_of(sheet) {
-            _ if matches!(sheet.form, Form::Exact(_)) => vec![Arc::new("peg=o,empty=.".parse()?)],
+            _ if matches!(sheet.form, SheetForm::Exact(_)) => vec![Arc::new("peg=o,empty=.".parse()?)],
             known => known.map_or_else(|| self.settle([sheet]), |legends| Ok(legends.to_vec()))?,
         };
         let is_overruled = self.options.grid.is_some() && ![Ok(None), Ok(self.options.grid)].contains(&named);
@@ -167,7 +167,7 @@ impl Interpreter {
         if readings.len() == 1 { Ok(readings.remove(0).0) } else { Err(ambiguous(&readings)) }
     }
 
-    fn listed(&self, board: &Board, pegs: Option<Position>, form: Form) -> Reading {
+    fn listed(&self, board: &Board, pegs: Option<Position>, form: SheetForm) -> Reading {
         Reading {
             board: if board.name().is_empty() { board.renamed(&self.name) } else { board.clone() },
             pegs: pegs.unwrap_or(board.full()),
@@ -179,7 +179,7 @@ impl Interpreter {
         }
     }
 
-    fn board(&mut self, layout: &Layout) -> Result<Board> {
+    fn board(&mut self, layout: &Placement) -> Result<Board> {
         if let Some(board) = self.boards.iter().find(|board| layout.is_of(board)) {
             return Ok(board.clone());
         }

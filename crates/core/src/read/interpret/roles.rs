@@ -3,7 +3,7 @@
 use std::{cmp::Reverse, collections::BTreeSet};
 
 use super::conventions::{self, Firmness};
-use super::sheet::{Form, Sheet};
+use super::sheet::{Sheet, SheetForm};
 use super::symbol::{Role, Symbol};
 use super::{legend::Legend, shape};
 use crate::read::error::{Cause, ReadError, Result};
@@ -12,13 +12,13 @@ use crate::read::error::{Cause, ReadError, Result};
 const FEW_VACANCIES: usize = 3;
 
 /// Sheets that share a legend.
-pub struct Evidence<'a> {
+pub struct Samples<'a> {
     sheets: &'a [&'a Sheet],
     symbols: Vec<Symbol>,
     shape_only: bool,
 }
 
-impl<'a> Evidence<'a> {
+impl<'a> Samples<'a> {
     pub fn new(sheets: &'a [&'a Sheet], shape_only: bool) -> Self {
         let symbols: BTreeSet<Symbol> = sheets.iter().flat_map(|sheet| &sheet.symbols).copied().collect();
         Self { sheets, symbols: symbols.into_iter().collect(), shape_only }
@@ -59,7 +59,8 @@ impl<'a> Evidence<'a> {
         let is_word = symbol.as_str().len() > 1 && symbol.as_str().contains(|c: char| c.is_ascii_alphabetic());
         let is_inside = |sheet: &&Sheet| {
             let corners = shape::corners(&sheet.places(|_| true));
-            sheet.form == Form::Table && sheet.places(|other| other == symbol).iter().any(|at| !corners.contains(at))
+            sheet.form == SheetForm::Table
+                && sheet.places(|other| other == symbol).iter().any(|at| !corners.contains(at))
         };
         let others = Self { symbols: self.symbols.iter().copied().filter(|&other| other != symbol).collect(), ..*self };
         // The one vacancy of an opening position is rare too, but it has a usual symbol and a regular board around it.

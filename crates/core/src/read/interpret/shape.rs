@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeSet, sync::LazyLock};
 
-use super::sheet::{Form, Place, Sheet};
+use super::sheet::{Place, Sheet, SheetForm};
 use crate::board::{Builtin, Grid};
 
 /// The grid and holes of each built-in board that is not a rectangle. Here and below, places are in reading order.
@@ -101,7 +101,7 @@ pub fn merit(sheet: &Sheet, holes: &[Place], outside: &[Place]) -> i32 {
     let corners = corners.iter().filter(|corner| outside.binary_search(corner).is_ok()).count();
     let is_edge = |(r, c)| r == top || r == bottom || c == left || c == right;
     let is_around = flood(outside, Grid::Diagonal, is_edge).len() == outside.len();
-    let points = [is_mirrored(holes, sheet.form == Form::Staggered), corners > 0 && is_around, corners == 4];
+    let points = [is_mirrored(holes, sheet.form == SheetForm::Staggered), corners > 0 && is_around, corners == 4];
     points.into_iter().map(i32::from).sum()
 }
 

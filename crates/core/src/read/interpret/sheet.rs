@@ -10,7 +10,7 @@ use crate::{
 
 /// How a level was written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum Form {
+pub enum SheetForm {
     #[error("a picture")]
     Picture,
     #[error("a spaced picture")]
@@ -28,13 +28,13 @@ pub enum Form {
 pub type Place = (i32, i32);
 
 #[derive(Clone, Copy, Debug)]
-pub struct Cell {
+pub struct SheetCell {
     pub place: Place,
     pub symbol: Symbol,
 }
 
 #[derive(Clone, Copy, Debug)]
-pub struct Row {
+pub struct SheetRow {
     pub line: usize,
     /// Where its last cell ends.
     pub width: usize,
@@ -44,10 +44,10 @@ pub struct Row {
 
 #[derive(Clone, Debug)]
 pub struct Sheet {
-    pub form: Form,
-    pub rows: Vec<Row>,
+    pub form: SheetForm,
+    pub rows: Vec<SheetRow>,
     /// In reading order. Gaps within a row are blank cells; those before and after it are not cells.
-    pub cells: Vec<Cell>,
+    pub cells: Vec<SheetCell>,
     /// The symbols in `cells`, sorted. Past a handful, the rest are left out.
     pub symbols: Vec<Symbol>,
     /// The line of a row that does not line up with the others.
@@ -63,7 +63,7 @@ pub struct Sheet {
 }
 
 impl Sheet {
-    pub fn new(form: Form, rows: Vec<Row>, cells: Vec<Cell>) -> Self {
+    pub fn new(form: SheetForm, rows: Vec<SheetRow>, cells: Vec<SheetCell>) -> Self {
         let mut symbols = BTreeSet::new();
         cells.iter().for_each(|cell| _ = symbols.insert(cell.symbol));
         let symbols = symbols.into_iter().take(16).collect();
@@ -82,18 +82,18 @@ impl Sheet {
 
     /// A sheet of an exact form, from its holes and whether each has a peg.
     pub fn exact(form: &'static str, holes: impl Iterator<Item = (Place, bool)>) -> Self {
-        let cell = |(place, has_peg)| Cell { place, symbol: Symbol::of(if has_peg { 'o' } else { '.' }) };
-        Self::new(Form::Exact(form), Vec::new(), BTreeSet::from_iter(holes).into_iter().map(cell).collect())
+        let cell = |(place, has_peg)| SheetCell { place, symbol: Symbol::of(if has_peg { 'o' } else { '.' }) };
+        Self::new(SheetForm::Exact(form), Vec::new(), BTreeSet::from_iter(holes).into_iter().map(cell).collect())
     }
 
     /// A sheet for a board that lists its jumps.
     pub fn listed(form: &'static str, board: Board, pegs: Option<Position>) -> Self {
-        Self { listed: Some((board, pegs)), ..Self::new(Form::Exact(form), Vec::new(), Vec::new()) }
+        Self { listed: Some((board, pegs)), ..Self::new(SheetForm::Exact(form), Vec::new(), Vec::new()) }
     }
 
     /// The grid that its form suggests.
     pub fn natural_grid(&self) -> Grid {
-        if self.form == Form::Staggered { Grid::Triangular } else { Grid::Square }
+        if self.form == SheetForm::Staggered { Grid::Triangular } else { Grid::Square }
     }
 
     pub fn count(&self, symbol: Symbol) -> usize {

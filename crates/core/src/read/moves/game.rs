@@ -1,7 +1,7 @@
 //! Joins the holes in a list of moves into jumps.
 
 use super::named;
-use super::scan::{self, Mark};
+use super::scan::{self, Mention};
 use super::token::{Gap, Token};
 use crate::board::Board;
 use crate::game::{Hole, Jump, Position};
@@ -59,7 +59,7 @@ fn read_text(text: &str, board: &Board, options: GameOptions) -> Result<Game> {
     Ok(Game { jumps, notices })
 }
 
-fn read_marks(board: &Board, marks: &[Mark], options: GameOptions) -> Result<Vec<(Hole, Hole)>> {
+fn read_marks(board: &Board, marks: &[Mention], options: GameOptions) -> Result<Vec<(Hole, Hole)>> {
     let read = |notation| jumps(board, &stops(board, marks, notation, options.count_from)?);
     // Names mean the same in every notation.
     let has_names = marks.iter().any(|mark| matches!(mark.token, Token::Name(_)));
@@ -68,7 +68,7 @@ fn read_marks(board: &Board, marks: &[Mark], options: GameOptions) -> Result<Vec
     }
 
     // Coordinates come four or more to a line, or in pairs joined as `(1, 3) -> (3, 3)`.
-    let is_paired = marks.chunks(2).all(|pair| matches!(pair, [_, Mark { gap: Gap::Space | Gap::Comma, .. }]));
+    let is_paired = marks.chunks(2).all(|pair| matches!(pair, [_, Mention { gap: Gap::Space | Gap::Comma, .. }]));
     let has_links = marks.iter().any(|mark| mark.gap <= Gap::Over);
     let is_fours = marks.chunk_by(|a, b| a.line == b.line).filter(|line| line.len() == 4).count() * 8 > marks.len();
     let looks_like_coords = is_paired && has_links || is_fours && !has_links;
@@ -98,18 +98,18 @@ fn name(board: &Board, (from, to): (Hole, Hole)) -> String {
 
 /// A hole in the list, with what comes before it.
 #[derive(Clone, Copy)]
-struct Stop {
+struct MoveHole {
     hole: Hole,
     gap: Gap,
     line: usize,
 }
 
 /// The holes that the marks stand for in one notation.
-fn stops(board: &Board, marks: &[Mark], notation: Notation, counting: CountFrom) -> Result<Vec<Stop>> {
+fn stops(board: &Board, marks: &[Mention], notation: Notation, counting: CountFrom) -> Result<Vec<MoveHole>> {
     let is_one_a_line = marks.windows(2).all(|pair| pair[0].line != pair[1].line);
     let mut stops = Vec::new();
     let mut marks = marks.iter().peekable();
-    while let Some(&Mark { ref token, gap, line }) = marks.next() {
+    while let Some(&Mention { ref token, gap, line }) = marks.next() {
         let may_wrap = is_one_a_line && notation == Notation::Coords;
         let takes_two = matches!(token, Token::Number(_)) && notation != Notation::Numbers;
         let second = marks.next_if(|next| takes_two && next.gap > Gap::Over && (next.line == line || may_wrap));
@@ -126,14 +126,14 @@ fn stops(board: &Board, marks: &[Mark], notation: Notation, counting: CountFrom)
             (.., Notation::Standard) if stops.is_empty() => Err(Cause::WrongNotation),
             _ => Err(Cause::HalfMove),
         };
-        stops.push(Stop { hole: hole.map_err(|cause| cause.at(line))?, gap, line });
+        stops.push(MoveHole { hole: hole.map_err(|cause| cause.at(line))?, gap, line });
     }
     Ok(stops)
 }
 
 /// Groups the holes into moves, and the moves into jumps.
-fn jumps(board: &Board, stops: &[Stop]) -> Result<Vec<(Hole, Hole)>> {
-    let paths: Vec<&[Stop]> = stops.chunk_by(|_, next| next.gap <= Gap::Over).collect();
+fn jumps(board: &Board, stops: &[MoveHole]) -> Result<Vec<(Hole, Hole)>> {
+    let paths: Vec<&[MoveHole]> = stops.chunk_by(|_, next| next.gap <= Gap::Over).collect();
     let mut ends = Vec::new();
     for run in paths.chunk_by(|a, b| a.len() == 1 && b.len() == 1) {
         if let [path @ [_, _, ..]] = run {
@@ -159,11 +159,11 @@ fn jumps(board: &Board, stops: &[Stop]) -> Result<Vec<(Hole, Hole)>> {
 
 /// Adds the jumps of one move. It may name the pegs that it captures: `11 over 12 to 13`, `d2-d3-d4`, or
 /// `d2 to d4 remove d3`.
-fn follow(board: &Board, path: &[Stop], ends: &mut Vec<(Hole, Hole)>) -> Result<()> {
+fn follow(board: &Board, path: &[MoveHole], ends: &mut Vec<(Hole, Hole)>) -> Result<()> {
     let (mut from, mut path) = (path[0].hole, &path[1..]);
-    let over = |from, to: &Stop| Jump::between(board, from, to.hole).map(|jump| jump.over);
+    let over = |from, to: &MoveHole| Jump::between(board, from, to.hole).map(|jump| jump.over);
     while let [next, after @ ..] = path {
-        let is_over = |to: &Stop, stop: &Stop| over(from, to) == Some(stop.hole);
+        let is_over = |to: &MoveHole, stop: &MoveHole| over(from, to) == Some(stop.hole);
         let (to, captured, rest) = match after {
             [to, rest @ ..] if next.gap == Gap::Over || is_over(to, next) => (to, Some(next), rest),
             [last, rest @ ..] if last.gap == Gap::Over && is_over(next, last) => (next, Some(last), rest),

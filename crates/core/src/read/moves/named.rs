@@ -8,7 +8,7 @@ use crate::read::error::{Cause, MAX_TEXT, Result, excerpt};
 use crate::read::notice::Notice;
 
 #[derive(Clone, Copy, PartialEq)]
-enum Token<'a> {
+enum NamedToken<'a> {
     Hole(Hole),
     /// A hole in brackets or after `over`.
     Over(Hole),
@@ -40,7 +40,7 @@ impl Reader<'_> {
             is_in_table = raw.trim_start().starts_with("pegs  ") || is_in_table && !raw.trim().is_empty();
             let (tokens, comment) = self.tokens(raw);
             if is_in_table || path.is_empty() && is_aside(&tokens) {
-                has_text |= tokens.iter().any(|token| *token != Token::Link);
+                has_text |= tokens.iter().any(|token| *token != NamedToken::Link);
                 raw.contains(char::is_alphanumeric).then(|| Notice::Skipped(line, excerpt(raw)).add_to(notices));
                 continue;
             }
@@ -57,11 +57,11 @@ impl Reader<'_> {
 
     fn add_line<'t>(
         &self,
-        tokens: &[Token<'t>],
-        path: &mut Vec<Token<'t>>,
+        tokens: &[NamedToken<'t>],
+        path: &mut Vec<NamedToken<'t>>,
         jumps: &mut Vec<WrittenJump>,
     ) -> Result<(), Cause> {
-        use Token::{Hole, Link, Over, Word};
+        use NamedToken::{Hole, Link, Over, Word};
         // Two or three holes alone on a line are one jump.
         match *tokens {
             [Hole(from), Hole(to)] if path.is_empty() => return self.add_move(&[Hole(from), Hole(to)], jumps),
@@ -85,12 +85,12 @@ impl Reader<'_> {
         Ok(())
     }
 
-    fn add_move(&self, path: &[Token], jumps: &mut Vec<WrittenJump>) -> Result<(), Cause> {
+    fn add_move(&self, path: &[NamedToken], jumps: &mut Vec<WrittenJump>) -> Result<(), Cause> {
         let (jump, rest) = match *path {
-            [Token::Hole(from), Token::Over(over), Token::Hole(to), ..] => {
+            [NamedToken::Hole(from), NamedToken::Over(over), NamedToken::Hole(to), ..] => {
                 (WrittenJump { from, over: Some(over), to }, &path[2..])
             }
-            [Token::Hole(from), Token::Hole(to), ..] => ((from, to).into(), &path[1..]),
+            [NamedToken::Hole(from), NamedToken::Hole(to), ..] => ((from, to).into(), &path[1..]),
             _ => return Err(Cause::HalfNamedMove),
         };
         let choices: Vec<_> = self.board.jumps_between(jump.from, jump.to).take(2).map(WrittenJump::from).collect();
@@ -102,7 +102,7 @@ impl Reader<'_> {
     }
 
     /// The tokens of a line, without its bullet and the numbers or labels of its moves, and its comment.
-    fn tokens<'t>(&self, line: &'t str) -> (Vec<Token<'t>>, Option<&'t str>) {
+    fn tokens<'t>(&self, line: &'t str) -> (Vec<NamedToken<'t>>, Option<&'t str>) {
         let ends_word = |c: char| c.is_whitespace() || ",;()-".contains(c);
         let (mut tokens, mut is_over) = (Vec::new(), false);
         let mut rest = line.trim_start().trim_start_matches("- ");
@@ -113,21 +113,23 @@ impl Reader<'_> {
             if let (None, Some((at, mark))) = (self.hole(word), word.match_indices(['–', '—', '→', '>']).next()) {
                 (word, after) = rest.split_at(if at == 0 { mark.len() } else { at });
             }
-            let is_tied = is_over || matches!(tokens.last(), Some(Token::Link | Token::Over(_)));
+            let is_tied = is_over || matches!(tokens.last(), Some(NamedToken::Link | NamedToken::Over(_)));
             let is_number = |word: &str| word.parse::<u16>().is_ok();
             let is_label = word.ends_with(':') && ["solution:", "moves:"].contains(&&*word.to_lowercase())
                 || word.strip_suffix(['.', ':']).is_some_and(is_number);
             match (self.hole(word), word) {
                 _ if !is_tied && is_number(word) && after.starts_with(')') => {}
-                (Some(hole), _) => {
-                    tokens.push(if std::mem::take(&mut is_over) { Token::Over(hole) } else { Token::Hole(hole) })
-                }
+                (Some(hole), _) => tokens.push(if std::mem::take(&mut is_over) {
+                    NamedToken::Over(hole)
+                } else {
+                    NamedToken::Hole(hole)
+                }),
                 (_, "(" | "over") => is_over = true,
                 (_, ")") => is_over = false,
-                (_, "-" | "–" | "—" | "→" | ">" | "to") => tokens.push(Token::Link),
+                (_, "-" | "–" | "—" | "→" | ">" | "to") => tokens.push(NamedToken::Link),
                 _ if word.starts_with('#') || word.starts_with("//") => return (tokens, Some(rest)),
                 _ if word.starts_with(ends_word) || is_label && !is_tied => {}
-                _ => tokens.push(Token::Word(word)),
+                _ => tokens.push(NamedToken::Word(word)),
             }
             rest = after;
         }
@@ -145,8 +147,8 @@ impl Reader<'_> {
 }
 
 /// Whether a line is a sentence or a list of pegs, as around a solution that `solve` prints.
-fn is_aside(tokens: &[Token]) -> bool {
-    use Token::{Hole, Link, Over, Word};
+fn is_aside(tokens: &[NamedToken]) -> bool {
+    use NamedToken::{Hole, Link, Over, Word};
     let has_move =
         tokens.array_windows().any(|pair| matches!(pair, [Hole(_), Link | Over(_)] | [Link, Hole(_) | Over(_)]));
     match tokens {

@@ -12,15 +12,15 @@ const DIRECTIONS: &str = "left right up down north south east west l r u d n s e
 
 /// A hole's name or a number, with what comes before it.
 #[derive(Clone, Debug)]
-pub struct Mark {
+pub struct Mention {
     pub token: Token,
     pub gap: Gap,
     pub line: usize,
 }
 
-pub fn marks(text: &str, notices: &mut Vec<Notice>) -> Result<Vec<Mark>> {
+pub fn marks(text: &str, notices: &mut Vec<Notice>) -> Result<Vec<Mention>> {
     let from_json = json_moves(text, notices)?;
-    let (mut marks, mut gap, mut is_in_table, mut has_text) = (Vec::<Mark>::new(), Gap::Line, false, false);
+    let (mut marks, mut gap, mut is_in_table, mut has_text) = (Vec::<Mention>::new(), Gap::Line, false, false);
     // The first sentence below a move that could be one too. It is refused if the list goes on after it.
     let mut suspect = Ok(());
     for (raw, line) in from_json.as_deref().unwrap_or(text).lines().zip(1..) {
@@ -54,7 +54,7 @@ pub fn marks(text: &str, notices: &mut Vec<Notice>) -> Result<Vec<Mark>> {
                 Token::Gap(Gap::Comma) if gap <= Gap::Over => return Err(Cause::HalfMove.at(line)),
                 Token::Gap(tie @ (Gap::Link | Gap::Over)) => gap = tie,
                 Token::Gap(wider) => gap = if gap > Gap::Over { gap.max(wider) } else { gap },
-                token => marks.push(Mark { token, gap: std::mem::replace(&mut gap, Gap::Space), line }),
+                token => marks.push(Mention { token, gap: std::mem::replace(&mut gap, Gap::Space), line }),
             }
         }
         // A move may be wrapped after a link.

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::line::Line;
+use super::line::TextLine;
 use crate::read::interpret::{Legend, Symbol};
 
 fn is_bar(c: char) -> bool {
@@ -21,25 +21,25 @@ fn is_dash(c: char) -> bool {
 
 /// Takes rows out of their quotes, and drops the lines that hold no cells. Says whether one of those was a line of
 /// slashes under the rows, which shows that the columns slant.
-pub fn strip_lines(rows: &mut Vec<Line>, legend: &Legend) -> bool {
+pub fn strip_lines(rows: &mut Vec<TextLine>, legend: &Legend) -> bool {
     for row in rows.iter_mut().filter(|row| row.text.contains(['"', '\'', '`', '['])) {
         row.text = unquoted(&row.text).unwrap_or(&row.text).to_owned().into();
     }
     let is_art = |c: char| c.is_whitespace() || is_dash(c) || is_stroke(c) && !legend.names(c);
-    let is_line_art = |row: &Line| row.text.chars().all(is_art);
+    let is_line_art = |row: &TextLine| row.text.chars().all(is_art);
     if !rows.iter().any(is_line_art) {
         return false;
     }
     let content: Vec<&str> = rows.iter().filter(|row| !is_line_art(row)).map(|row| &*row.text).collect();
-    let is_connectors = |row: &Line| row.text.contains(is_stroke) && row.text.chars().all(|c| " |/\\".contains(c));
+    let is_connectors = |row: &TextLine| row.text.contains(is_stroke) && row.text.chars().all(|c| " |/\\".contains(c));
     let are_linked = content.len() > 1 && rows.iter().filter(|row| is_connectors(row)).count() + 1 >= content.len();
-    let is_slashes = |row: &Line| row.text.contains('/') && row.text.chars().all(|c| " /".contains(c));
+    let is_slashes = |row: &TextLine| row.text.contains('/') && row.text.chars().all(|c| " /".contains(c));
     let has_slant = matches!(&rows[..], [.., slashes, _] if is_slashes(slashes));
     let is_ruled = 2 * (rows.len() - content.len()) > content.len();
 
     let has_corners = rows.iter().any(|row| is_line_art(row) && row.text.contains("+--")) && !legend.names('+');
     let (last, is_rule) = (rows.len() - 1, rule_test(&content, legend));
-    let is_kept = |(at, row): (usize, &Line)| {
+    let is_kept = |(at, row): (usize, &TextLine)| {
         let is_outer = at == 0 || at == last || at == 1 && row.text.contains(is_bar);
         let is_blank_row = row.text.chars().all(|c| c.is_whitespace() || is_bar(c));
         let is_rule = || is_rule(row.text.trim(), is_outer || is_ruled);
@@ -95,7 +95,7 @@ fn rule_test(rows: &[&str], legend: &Legend) -> impl Fn(&str, bool) -> bool + us
 
 /// Turns frames and the boxes around cells into spaces, so that every cell keeps its column. An empty box becomes
 /// [`Symbol::BOXED_BLANK`].
-pub fn blank_boxes(row: &mut Line, legend: &Legend) {
+pub fn blank_boxes(row: &mut TextLine, legend: &Legend) {
     let is_wall = |c: char| (is_stroke(c) || matches!(c, '[' | ']' | '(' | ')' | '{' | '}')) && !legend.names(c);
     if !row.text.contains(is_wall) {
         return;

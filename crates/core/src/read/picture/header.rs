@@ -2,25 +2,25 @@
 
 use std::collections::BTreeSet;
 
-use super::line::{Kind, Line, Lines, numbers};
-use crate::read::interpret::{Key, Legend, is_goal, key};
-use crate::read::{error::MAX_SIDE, facts::Facts};
+use super::line::{LineRole, TextLine, TextLines, numbers};
+use crate::read::interpret::{KeyRole, Legend, is_goal, key};
+use crate::read::{details::Details, error::MAX_SIDE};
 
-/// Gives `facts` what lines say as `key: value`. With `may_name`, the first other line is the level's name.
-pub fn read_titles(titles: &[Line], facts: &mut Facts, may_name: bool) {
-    let is_unnamed = may_name && !titles.iter().any(|title| title.fact() == Some(Key::Name));
-    for &Line { ref text, number } in titles {
+/// Gives `details` what lines say as `key: value`. With `may_name`, the first other line is the level's name.
+pub fn read_titles(titles: &[TextLine], details: &mut Details, may_name: bool) {
+    let is_unnamed = may_name && !titles.iter().any(|title| title.fact() == Some(KeyRole::Name));
+    for &TextLine { ref text, number } in titles {
         let text = text.trim_matches(|c: char| c.is_whitespace() || "#/*=-;:,\"'`[]{\\".contains(c));
         let (name, value) = text.split_once([':', '=']).unwrap_or_default();
         // A spreadsheet's header row names nothing.
-        let is_name = is_unnamed && facts.name.is_none() && text.matches([',', ';', '\t', '|']).count() < 2;
-        if text.is_empty() || text == "sep" || facts.take(name.trim(), value.trim_matches([' ', '"', '\'']), number) {
+        let is_name = is_unnamed && details.name.is_none() && text.matches([',', ';', '\t', '|']).count() < 2;
+        if text.is_empty() || text == "sep" || details.take(name.trim(), value.trim_matches([' ', '"', '\'']), number) {
             continue;
         } else if is_name && !Legend::is_stated_in(text) {
-            facts.target.overhear(text, number);
-            facts.name = Some(text.to_owned());
-        } else if !may_name || key(text) != Some(Key::Board) && !is_goal(text) {
-            facts.skip(text, number);
+            details.target.overhear(text, number);
+            details.name = Some(text.to_owned());
+        } else if !may_name || key(text) != Some(KeyRole::Board) && !is_goal(text) {
+            details.skip(text, number);
         }
     }
 }
@@ -29,7 +29,7 @@ pub fn read_titles(titles: &[Line], facts: &mut Facts, may_name: bool) {
 pub fn heads_two_pictures(text: &str) -> bool {
     let parts = text.split(['\t', ',', ';', '|', '>', ':']).flat_map(|part| part.split("  "));
     let parts: Vec<&str> = parts.filter(|part| part.contains(char::is_alphabetic)).collect();
-    matches!(parts[..], [start, goal] if key(start) == Some(Key::Board) && is_goal(goal))
+    matches!(parts[..], [start, goal] if key(start) == Some(KeyRole::Board) && is_goal(goal))
 }
 
 /// The rows of each board in a contest's input, whose count line is followed by boards with nothing between them.
@@ -45,13 +45,15 @@ pub fn counted_height(text: &str) -> Option<usize> {
 }
 
 /// Whether a line is a number by itself, which counts or numbers the levels.
-pub fn is_tally(line: &Line, below: Lines, height: Option<usize>) -> bool {
+pub fn is_tally(line: &TextLine, below: TextLines, height: Option<usize>) -> bool {
     let is_placed = if line.number == 1 { !below.rest.trim().is_empty() } else { line.text.len() < 3 };
-    is_placed && numbers(&line.text).is_some() && (line.number == 1 && height.is_some() || below.peek() != Kind::Row)
+    is_placed
+        && numbers(&line.text).is_some()
+        && (line.number == 1 && height.is_some() || below.peek() != LineRole::Row)
 }
 
 /// Whether a line of dashes or equals signs ends the level above it, being neither a row nor a table's rule.
-pub fn is_divider(text: &str, rows: &[Line]) -> bool {
+pub fn is_divider(text: &str, rows: &[TextLine]) -> bool {
     let text = text.trim_end();
     let is_rule = |dash| text.len() >= 3 && text.chars().all(|c| c == dash);
     let is_unused = |dash| !rows.iter().any(|row| row.text.contains([dash, '|']));
@@ -60,7 +62,7 @@ pub fn is_divider(text: &str, rows: &[Line]) -> bool {
 }
 
 /// Whether a line is a divider, or gives the size or short title of the next level as an earlier one did for this.
-pub fn ends_level(text: &str, rows: &[Line]) -> bool {
+pub fn ends_level(text: &str, rows: &[TextLine]) -> bool {
     let is_size = |text: &str| size(text).is_some_and(|sides| sides.len() == 2);
     let is_title = |it: &str| it.ends_with(char::is_numeric) && is_short_title(it, &rows[1..], &Legend::default());
     rows.len() > 2 && is_size(text) && rows[..2].iter().any(|row| is_size(&row.text))
@@ -69,7 +71,7 @@ pub fn ends_level(text: &str, rows: &[Line]) -> bool {
 }
 
 /// Whether a line that has words is mostly a row, or has a row in it. Dropping it as a title would change the board.
-pub fn is_damaged_row(text: &str, rows: &[Line]) -> bool {
+pub fn is_damaged_row(text: &str, rows: &[TextLine]) -> bool {
     if text.len() > 200 || text.trim_start().starts_with("//") {
         return false;
     }
@@ -95,7 +97,7 @@ pub fn is_damaged_row(text: &str, rows: &[Line]) -> bool {
 
 /// Whether a line is a title such as `A01` or `inn`, which is too short to be known for a word. It must be unlike the
 /// rows below in more ways than one slip could explain.
-fn is_short_title(text: &str, below: &[Line], legend: &Legend) -> bool {
+fn is_short_title(text: &str, below: &[TextLine], legend: &Legend) -> bool {
     let (text, gaps) = (text.trim_end(), [' ', ',', ';', '\t', '|']);
     let is_new = |c: &char| !legend.names(*c) && !below.iter().any(|row| row.text.contains(*c));
     let is_token = (2..=12).contains(&text.len()) && text.ends_with(char::is_alphanumeric) && !text.contains(gaps);
@@ -113,7 +115,7 @@ fn is_short_title(text: &str, below: &[Line], legend: &Legend) -> bool {
 }
 
 /// Whether the first row is a count, a size, a short title or a heading such as `#2` or `L3`, and not cells.
-pub fn is_header(rows: &[Line], legend: &Legend) -> bool {
+pub fn is_header(rows: &[TextLine], legend: &Legend) -> bool {
     let [first, rest @ ..] = rows else { return false };
     let text = first.text.trim_end();
     let digits = text.trim_end_matches(['.', ')', ']']).trim_start_matches(['#', '[', '(', 'L', 'N', 'Q']).trim_start();
@@ -124,7 +126,7 @@ pub fn is_header(rows: &[Line], legend: &Legend) -> bool {
         return false;
     }
     let body = &rest[usize::from(rest.len() > 1 && size(&rest[0].text).is_some())..];
-    let cells = |row: &Line| row.text.chars().filter(|c| !c.is_whitespace() && !",;-".contains(*c)).count();
+    let cells = |row: &TextLine| row.text.chars().filter(|c| !c.is_whitespace() && !",;-".contains(*c)).count();
     let is_apex = rows.iter().zip(1..).all(|(row, length)| cells(row) == length);
     // Small digits are a row if it is as long as the next, or if the other rows are ragged and have digits too.
     let is_ragged = body.iter().any(|row| cells(row) != cells(&body[0]));

@@ -2,7 +2,7 @@
 
 /// A word or field of a row.
 #[derive(Clone, Copy, Debug)]
-pub struct Token<'a> {
+pub struct RowWord<'a> {
     /// The character column where it starts, or the field's number.
     pub x: i32,
     pub text: &'a str,
@@ -10,16 +10,16 @@ pub struct Token<'a> {
 
 /// A row cut into tokens.
 #[derive(Clone, Debug)]
-pub struct Tokens<'a> {
+pub struct RowWords<'a> {
     pub line: usize,
-    pub tokens: Vec<Token<'a>>,
+    pub tokens: Vec<RowWord<'a>>,
     /// The character columns in the line, with any trailing spaces.
     pub length: usize,
 }
 
-impl<'a> Tokens<'a> {
+impl<'a> RowWords<'a> {
     pub fn fields(line: usize, fields: impl Iterator<Item = &'a str>) -> Self {
-        Self { line, tokens: fields.zip(0..).map(|(text, x)| Token { x, text }).collect(), length: 0 }
+        Self { line, tokens: fields.zip(0..).map(|(text, x)| RowWord { x, text }).collect(), length: 0 }
     }
 }
 
@@ -61,7 +61,7 @@ impl Sequence {
 }
 
 /// The labels of a row that has nothing else, and how far apart they are.
-fn column_labels(row: &Tokens) -> Option<(Sequence, i32)> {
+fn column_labels(row: &RowWords) -> Option<(Sequence, i32)> {
     let labels = || row.tokens.iter().filter(|token| !token.text.is_empty());
     if let (Some(only), None) = (labels().next(), labels().nth(1))
         && only.text.len() > 1
@@ -77,7 +77,7 @@ fn column_labels(row: &Tokens) -> Option<(Sequence, i32)> {
 }
 
 /// The label at the start or end of a row, which may touch the cells as in `3..o..`.
-fn row_label<'a>(row: &Tokens<'a>, is_left: bool) -> &'a str {
+fn row_label<'a>(row: &RowWords<'a>, is_left: bool) -> &'a str {
     let is_digit = |c: char| c.is_ascii_digit();
     let token = if is_left { row.tokens.first() } else { row.tokens.last() };
     match token.map_or("", |token| token.text) {
@@ -88,7 +88,7 @@ fn row_label<'a>(row: &Tokens<'a>, is_left: bool) -> &'a str {
 }
 
 /// Strips the labels. If there were column labels, returns how far apart they were.
-pub fn strip(rows: &mut Vec<Tokens>) -> Option<i32> {
+pub fn strip(rows: &mut Vec<RowWords>) -> Option<i32> {
     let top = rows.first().and_then(column_labels).filter(|_| rows.len() > 1);
     let bottom = rows.last().and_then(column_labels).filter(|_| rows.len() > 1 + usize::from(top.is_some()));
     // The widest choice of label lines comes first, but a row of cells can look like one.
@@ -96,7 +96,7 @@ pub fn strip(rows: &mut Vec<Tokens>) -> Option<i32> {
         let body = usize::from(top.is_some())..rows.len() - usize::from(bottom.is_some());
         let side = |is_left| Sequence::of(rows[body.clone()].iter().map(|row| row_label(row, is_left)));
         let (left, right) = (side(true), side(false));
-        let digits = |row: &Tokens| row.tokens.iter().flat_map(|token| token.text.matches(['0', '1', '2'])).count();
+        let digits = |row: &RowWords| row.tokens.iter().flat_map(|token| token.text.matches(['0', '1', '2'])).count();
         let labels = body.len() * left.iter().chain(&right).count();
         let has_digit_cells = || rows[body.clone()].iter().map(digits).sum::<usize>() > labels;
         let vouches = |left: Sequence, above: Sequence| left.is_certain() || above.are_letters || !has_digit_cells();
@@ -113,7 +113,7 @@ pub fn strip(rows: &mut Vec<Tokens>) -> Option<i32> {
         for row in rows.iter_mut() {
             if left {
                 let length = row_label(row, true).len();
-                row.tokens[0] = Token { x: row.tokens[0].x + length as i32, text: &row.tokens[0].text[length..] };
+                row.tokens[0] = RowWord { x: row.tokens[0].x + length as i32, text: &row.tokens[0].text[length..] };
                 row.tokens.drain(..usize::from(row.tokens[0].text.is_empty()));
             }
             if let (true, length, Some(last)) = (right, row_label(row, false).len(), row.tokens.last_mut()) {

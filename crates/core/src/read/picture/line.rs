@@ -4,19 +4,19 @@ use std::{borrow::Cow, collections::BTreeSet};
 
 use super::tatham::find_id;
 use crate::read::error::{MAX_SIDE, MAX_TEXT};
-use crate::read::interpret::{Key, Legend, Symbol, is_goal, key, role_of_word};
-use crate::read::{decode::clean, facts::Facts};
+use crate::read::interpret::{KeyRole, Legend, Symbol, is_goal, key, role_of_word};
+use crate::read::{decode::clean, details::Details};
 
 /// A line of the input, with its number from 1.
 #[derive(Clone, Debug)]
-pub struct Line<'a> {
+pub struct TextLine<'a> {
     pub number: usize,
     pub text: Cow<'a, str>,
 }
 
-impl Line<'_> {
+impl TextLine<'_> {
     /// Its key, if it is `key: value`.
-    pub fn fact(&self) -> Option<Key> {
+    pub fn fact(&self) -> Option<KeyRole> {
         key(self.text.split_once([':', '=']).filter(|(_, value)| !value.trim().is_empty())?.0)
     }
 
@@ -25,17 +25,17 @@ impl Line<'_> {
         self.fact().is_none() && (is_goal(words) || words.eq_ignore_ascii_case("result"))
     }
 
-    /// The row alone. A comment after it goes to `facts`.
-    pub fn without_remark(self, facts: &mut Facts) -> Self {
+    /// The row alone. A comment after it goes to `details`.
+    pub fn without_remark(self, details: &mut Details) -> Self {
         let (row, remark) = split_remark(&self.text);
-        remark.into_iter().for_each(|remark| facts.skip(remark, self.number));
+        remark.into_iter().for_each(|remark| details.skip(remark, self.number));
         if row.len() < self.text.len() { Self { text: row.to_owned().into(), ..self } } else { self }
     }
 }
 
 /// The lines that are left, with the kind of each. Copy it to look ahead.
 #[derive(Clone, Copy)]
-pub struct Lines<'a> {
+pub struct TextLines<'a> {
     pub rest: &'a str,
     pub legend: &'a Legend,
     pub number: usize,
@@ -43,25 +43,25 @@ pub struct Lines<'a> {
     margin: Option<&'static str>,
 }
 
-impl<'a> Lines<'a> {
+impl<'a> TextLines<'a> {
     pub fn new(text: &'a str, legend: &'a Legend) -> Self {
         let mut lines = text.lines().take(MAX_TEXT).map(str::trim).filter(|line| !line.is_empty());
         Self { rest: text, legend, number: 0, margin: lines.all(|line| line.starts_with("//")).then_some("//") }
     }
 
-    pub fn peek(mut self) -> Kind {
-        self.next().map_or(Kind::Blank, |(_, kind)| kind)
+    pub fn peek(mut self) -> LineRole {
+        self.next().map_or(LineRole::Blank, |(_, kind)| kind)
     }
 }
 
-impl<'a> Iterator for Lines<'a> {
-    type Item = (Line<'a>, Kind);
+impl<'a> Iterator for TextLines<'a> {
+    type Item = (TextLine<'a>, LineRole);
 
     fn next(&mut self) -> Option<Self::Item> {
         let mut raw = self.rest.split_inclusive('\n').next()?;
         (self.rest, self.number) = (&self.rest[raw.len()..], self.number + 1);
         if raw.len() > MAX_TEXT {
-            return Some((Line { number: self.number, text: "".into() }, Kind::TooLong));
+            return Some((TextLine { number: self.number, text: "".into() }, LineRole::TooLong));
         } else if let mark @ ("/*" | "/**" | "*/") = raw.trim() {
             let mut inside = self.rest.lines().take(MAX_SIDE).map(str::trim).take_while(|line| *line != "*/");
             (raw, self.margin) = ("", (mark != "*/" && inside.all(|line| line.starts_with('*'))).then_some("*"));
@@ -73,12 +73,12 @@ impl<'a> Iterator for Lines<'a> {
         let numbered = numbered.filter(|rest| rest.starts_with(|c: char| c.is_ascii_digit()) && rest.contains(": "));
         let text = clean(if raw == ">" { "" } else { numbered.unwrap_or(raw) });
         let kind = kind(split_remark(&text).0, self.legend);
-        Some((Line { number: self.number, text }, kind))
+        Some((TextLine { number: self.number, text }, kind))
     }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
+pub enum LineRole {
     /// Nothing, or only the punctuation around a picture, such as a code fence or a spreadsheet's empty row.
     Blank,
     /// A title, a comment or a line of code.
@@ -90,7 +90,7 @@ pub enum Kind {
     TooLong,
 }
 
-fn kind(text: &str, legend: &Legend) -> Kind {
+fn kind(text: &str, legend: &Legend) -> LineRole {
     let text = text.trim();
     let is_punctuation = |c: char| c.is_whitespace() || ",;\"'`{}".contains(c) && !legend.names(c);
     let is_bracket = text.len() < 8 && matches!(text.trim_matches([',', ';', '"', '\'', '`']), "[" | "]" | "(" | ")");
@@ -99,19 +99,20 @@ fn kind(text: &str, legend: &Legend) -> Kind {
     let is_heading = text.ends_with(':') && text.contains(char::is_alphanumeric);
     let is_date = matches!(text.as_bytes(), [b'2', b'0', b'2'..=b'9', _, b'-' | b'/', _, _, b'-' | b'/', _, _, ..]);
     if is_fence || text.chars().all(is_punctuation) {
-        Kind::Blank
+        LineRole::Blank
     } else if find_id(text).is_some() {
-        Kind::Id
+        LineRole::Id
     } else if is_comment || is_heading || is_date || has_words(text, legend) {
-        Kind::Prose
+        LineRole::Prose
     } else {
-        Kind::Row
+        LineRole::Row
     }
 }
 
 /// Whether a string holds a whole position: several rows and no prose, or a game ID.
 pub fn is_picture(text: &str, legend: &Legend) -> bool {
-    text.trim().contains('\n') && text.lines().all(|row| kind(row, legend) != Kind::Prose) || find_id(text).is_some()
+    text.trim().contains('\n') && text.lines().all(|row| kind(row, legend) != LineRole::Prose)
+        || find_id(text).is_some()
 }
 
 /// Whether the text has words, as opposed to letters that are cells (`OOXOO`), labels (`abcde`) or cell names

@@ -9,6 +9,6 @@ mod split;
 pub mod tatham;
 
 pub use cells::{from_lines, from_table};
-pub use labels::Tokens;
-pub use line::{Line, has_words, is_picture};
+pub use labels::RowWords;
+pub use line::{TextLine, has_words, is_picture};
 pub use split::Pictures;

@@ -1,7 +1,7 @@
 //! The game IDs and saved games of Simon Tatham's Pegs, where `P` is a peg, `H` an empty hole and `O` no hole.
 
+use crate::read::details::{Details, Draft};
 use crate::read::error::{Cause, MAX_CELLS, MAX_SIDE, Result};
-use crate::read::facts::{Draft, Facts};
 use crate::read::interpret::{Sheet, is_listed};
 
 /// The records of a saved game that say nothing more once the position is known.
@@ -24,11 +24,11 @@ pub fn find_id(text: &str) -> Option<(usize, usize, &str)> {
     })
 }
 
-/// Reads a text in which [`find_id`] finds one. Any words beside the ID go to `facts`.
-pub fn read_id(text: &str, line: usize, facts: &mut Facts) -> Result<Sheet> {
+/// Reads a text in which [`find_id`] finds one. Any words beside the ID go to `details`.
+pub fn read_id(text: &str, line: usize, details: &mut Details) -> Result<Sheet> {
     let (width, height, cells) = find_id(text).filter(|id| !id.2.is_empty()).ok_or(Cause::Seed.at(line))?;
     let words: Vec<&str> = text.split_whitespace().filter(|word| !word.contains(cells)).collect();
-    (!words.is_empty()).then(|| facts.skip(&words.join(" "), line));
+    (!words.is_empty()).then(|| details.skip(&words.join(" "), line));
     let (found, expected) = (cells.bytes().filter(|cell| b"PHO".contains(cell)).count(), width.saturating_mul(height));
     let cause = if expected > MAX_CELLS { Cause::TooLarge } else { Cause::BadId { found, expected } };
     let is_sound = found == expected && found == cells.len() && found <= MAX_CELLS;
@@ -48,20 +48,20 @@ pub fn read_save(text: &str) -> Result<Draft> {
     let value = |key| records().find_map(|(it, line)| (it.0 == key).then_some((it.1, line))).ok_or(Cause::BadSave(key));
     value("GAME").ok().filter(|game| game.0 == "Pegs").ok_or(Cause::BadSave("GAME"))?;
     let ((start, line), (size, _)) = (value("DESC")?, value("CPARAMS").or(value("PARAMS"))?);
-    let (id, mut facts) = (format!("{size:.60}:{start:.MAX_CELLS$}"), Facts::default());
+    let (id, mut details) = (format!("{size:.60}:{start:.MAX_CELLS$}"), Details::default());
     let (width, ..) = find_id(&id).filter(|id| id.2 == start).ok_or(Cause::BadSave("DESC").at(line))?;
-    read_id(&id, line, &mut facts)?;
+    read_id(&id, line, &mut details)?;
     let (wanted, mut state, mut cells) = (value("STATEPOS")?.0.parse().unwrap_or(0), 1, Vec::from(start));
     for ((key, value), line) in records() {
         match key {
             "MOVE" if state < wanted => jump(&mut cells, width, value).ok_or(Cause::BadSave("this MOVE").at(line))?,
             "RESTART" if state < wanted => cells = start.into(),
             _ if key.is_empty() || is_listed(key, HEADERS) => {}
-            _ => facts.skip(&format!("{key:.60} {value:.60}"), line),
+            _ => details.skip(&format!("{key:.60} {value:.60}"), line),
         }
         state += usize::from(state < wanted && matches!(key, "MOVE" | "RESTART"));
     }
-    let draft = Draft { facts, sheet: Ok(sheet("a saved game of Pegs", &cells, width)) };
+    let draft = Draft { details, sheet: Ok(sheet("a saved game of Pegs", &cells, width)) };
     if state == wanted { Ok(draft) } else { Err(Cause::BadSave("STATEPOS, or a MOVE before it,").into()) }
 }
 

@@ -2,7 +2,7 @@
 
 use pegsol_core::{
     Goal,
-    read::{Level, Notice, read_levels},
+    read::{Notice, PackLevel, read_levels},
 };
 
 use super::*;
@@ -13,7 +13,7 @@ fn goals(text: &str) -> Vec<String> {
 }
 
 fn goals_with(text: &str, words: &str) -> Vec<String> {
-    let describe = |level: Level| {
+    let describe = |level: PackLevel| {
         let Ok(reading) = level.reading else { return "!".to_owned() };
         let goal = match level.goal {
             None => "-".to_owned(),

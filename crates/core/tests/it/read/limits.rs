@@ -29,8 +29,7 @@ fn input_past_a_limit_is_refused() {
         assert!(message.contains(cause), "{cause}: {message}");
     }
     assert!(read(vec![0x80; MAX_INPUT_BYTES], "").unwrap_err().to_string().contains("16 MiB"));
-    let message =
-        read_ends("d2-d4\n".repeat(100_000).as_bytes(), &Board::named("english").unwrap(), None).unwrap_err();
+    let message = read_ends("d2-d4\n".repeat(100_000).as_bytes(), &Board::named("english").unwrap(), None).unwrap_err();
     assert!(message.to_string().contains("longer than any game"));
 }
 

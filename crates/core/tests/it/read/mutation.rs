@@ -1,9 +1,6 @@
 //! Damaged input gives an answer or a printable error, never a panic.
 
-use pegsol_core::{
-    Board,
-    read::{read_levels},
-};
+use pegsol_core::{Board, read::read_levels};
 
 use super::*;
 

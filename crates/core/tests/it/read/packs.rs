@@ -1,20 +1,20 @@
 //! Files of several positions.
 
-use pegsol_core::read::{Level, read_levels};
+use pegsol_core::read::{PackLevel, read_levels};
 
 use super::*;
 
-pub fn levels(text: impl AsRef<[u8]>) -> Vec<Level> {
+pub fn levels(text: impl AsRef<[u8]>) -> Vec<PackLevel> {
     let levels = read_levels(text.as_ref(), "test", &Options::default()).unwrap();
     let count = levels.len();
-    let levels: Vec<Level> = levels.collect();
+    let levels: Vec<PackLevel> = levels.collect();
     assert!(levels.iter().map(|level| level.number).eq(1..=count));
     levels
 }
 
 /// Each level as `name/target/holes/pegs`, with `!` and its line for a bad one.
 fn summary(text: impl AsRef<[u8]>) -> String {
-    let describe = |level: Level| {
+    let describe = |level: PackLevel| {
         let position = match level.reading {
             Ok(reading) => format!("{}/{}", reading.board.hole_count(), reading.pegs.len()),
             Err(error) => format!("!{}", error.line().unwrap_or(0)),

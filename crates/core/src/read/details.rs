@@ -1,26 +1,26 @@
 //! What a file says about a level besides its cells, and what it says that is not understood.
 
 use super::error::{Cause, ReadError, Result, excerpt};
-use super::goal::{Target, Wish};
-use super::interpret::{Key, Legend, Sheet, is_listed, key, whole_number};
+use super::goal::{Wish, Wishes};
+use super::interpret::{KeyRole, Legend, Sheet, is_listed, key, whole_number};
 use super::notice::Notice;
 use crate::board::{BoardError, Builtin, Grid, parse_cell};
 
 /// A level that has been cut out of its file.
 #[derive(Clone, Debug)]
 pub struct Draft {
-    pub facts: Facts,
+    pub details: Details,
     pub sheet: Result<Sheet>,
 }
 
 pub type Drafts<'a> = Box<dyn Iterator<Item = Draft> + Send + Sync + 'a>;
 
 #[derive(Clone, Debug, Default)]
-pub struct Facts {
+pub struct Details {
     pub name: Option<String>,
     /// Its ID, or the key that it is under, which names it if nothing else does.
     pub id: Option<String>,
-    pub target: Target,
+    pub target: Wishes,
     pub grid: Option<Result<Grid>>,
     /// A grid that is named under a key such as `type`, which may mean something else.
     pub hinted_grid: Option<Grid>,
@@ -32,7 +32,7 @@ pub struct Facts {
     pub legend_notices: Vec<Notice>,
 }
 
-impl Facts {
+impl Details {
     /// Takes a key with a single word, number or string, and says whether it was understood.
     pub fn take(&mut self, name: &str, value: &str, line: usize) -> bool {
         const MOST: i32 = crate::game::MAX_HOLES as i32;
@@ -43,21 +43,23 @@ impl Facts {
         let is_grid = name.eq_ignore_ascii_case("grid");
         let names_holes = value.split([' ', ',']).next().and_then(parse_cell).is_some();
         match (key(name).filter(|_| !value.is_empty()), number) {
-            (Some(Key::Name), _) if self.name.is_none() => self.name = Some(value.to_owned()),
-            (Some(Key::Target), Some(pegs @ 1..=MOST)) => self.target.add(Wish::PegsLeft(pegs as u32), value, line),
-            (Some(Key::Target), Some(_)) => self.fault = Some(Cause::BadTarget(excerpt(value)).at(line)),
-            (Some(Key::Target | Key::Finish), _) if !is("true false") => {
+            (Some(KeyRole::Name), _) if self.name.is_none() => self.name = Some(value.to_owned()),
+            (Some(KeyRole::Target), Some(pegs @ 1..=MOST)) => self.target.add(Wish::PegsLeft(pegs as u32), value, line),
+            (Some(KeyRole::Target), Some(_)) => self.fault = Some(Cause::BadTarget(excerpt(value)).at(line)),
+            (Some(KeyRole::Target | KeyRole::Finish), _) if !is("true false") => {
                 self.target.add(Wish::parse(value), value, line)
             }
-            (Some(Key::Board | Key::Lattice), _) if grid.is_some() => self.grid = grid.map(Ok),
-            (Some(Key::Board), None) if is_grid && Builtin::named(value).is_err() => self.grid = unknown_grid(),
-            (Some(Key::Kind), _) if grid.is_some_and(|grid| grid != Grid::Square) => self.hinted_grid = grid,
-            (Some(Key::Diagonal), _) if is("true yes on 1") => self.has_diagonals = Some(true),
-            (Some(Key::Diagonal), _) if is("false no off 0") => self.has_diagonals = Some(false),
-            (Some(Key::Diagonal | Key::Lattice), _) => self.grid = unknown_grid(),
-            (Some(Key::Board | Key::Pegs | Key::Holes | Key::Vacant), _) if names_holes => self.refuse(name, line),
-            (Some(Key::Vacant), Some(_)) if !name.eq_ignore_ascii_case("empty") => self.refuse(name, line),
-            (key, _) if key != Some(Key::Name) && grid == Some(Grid::Diagonal) => self.hinted_grid = grid,
+            (Some(KeyRole::Board | KeyRole::Lattice), _) if grid.is_some() => self.grid = grid.map(Ok),
+            (Some(KeyRole::Board), None) if is_grid && Builtin::named(value).is_err() => self.grid = unknown_grid(),
+            (Some(KeyRole::Kind), _) if grid.is_some_and(|grid| grid != Grid::Square) => self.hinted_grid = grid,
+            (Some(KeyRole::Diagonal), _) if is("true yes on 1") => self.has_diagonals = Some(true),
+            (Some(KeyRole::Diagonal), _) if is("false no off 0") => self.has_diagonals = Some(false),
+            (Some(KeyRole::Diagonal | KeyRole::Lattice), _) => self.grid = unknown_grid(),
+            (Some(KeyRole::Board | KeyRole::Pegs | KeyRole::Holes | KeyRole::Vacant), _) if names_holes => {
+                self.refuse(name, line)
+            }
+            (Some(KeyRole::Vacant), Some(_)) if !name.eq_ignore_ascii_case("empty") => self.refuse(name, line),
+            (key, _) if key != Some(KeyRole::Name) && grid == Some(Grid::Diagonal) => self.hinted_grid = grid,
             _ => return false,
         }
         true
