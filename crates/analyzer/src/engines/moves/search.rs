@@ -31,6 +31,11 @@ const GROWTH: (u64, u64) = (3, 30);
 /// A proof is given up when it would cost this many times what was expected, and tried again later.
 const OVERRUN: u64 = 4;
 
+/// Besides its tables, a search holds a network, the pagodas' weights and a solution. They take this much for each hole,
+/// and as much as so many more holes besides.
+const BYTES_PER_HOLE: usize = 512;
+const SPARE_HOLES: usize = 32;
+
 /// What is known of a problem's fewest moves.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Bounds {
@@ -161,6 +166,15 @@ impl MoveSearch {
         &self.progress
     }
 
+    /// The most bytes that it holds between steps, apart from the board, which its clones share.
+    pub fn bytes(&self) -> u64 {
+        let MoveProblem { board, finishes, symmetries, regions, .. } = &self.problem;
+        let finishes = finishes.as_ref().map_or(0, Vec::capacity) * size_of::<Position>();
+        let tables = regions.bytes() + self.pagodas.iter().map(Pagodas::bytes).sum::<usize>();
+        let small_parts = (board.hole_count() + SPARE_HOLES) * (BYTES_PER_HOLE + symmetries.len());
+        (finishes + tables + small_parts) as u64
+    }
+
     /// Whether the question is answered: the fewest moves are proved, there is no solution, or the target is decided.
     pub fn is_settled(&self) -> bool {
         let is_enough = |moves| moves <= self.bounds.at_least.max(self.target.unwrap_or(0));
@@ -255,7 +269,7 @@ impl MoveSearch {
 
     fn widen_beam(&mut self, effort: &mut u64, control: &Control) -> Result<(), Halt> {
         let (width, limit) = (self.next_width(), self.limit());
-        if width.saturating_mul(beam::bytes_per_width(limit)) > control.memory() {
+        if width.saturating_mul(beam::bytes_per_width(limit)) > control.memory().saturating_sub(self.bytes()) {
             return Err(Limit::Memory.into());
         }
         let (player, style) = (Player::new(&self.problem, &self.pagodas[0]), self.progress.style);

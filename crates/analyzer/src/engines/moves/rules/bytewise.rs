@@ -25,6 +25,10 @@ impl<T: Copy> Bytewise<T> {
         Self((0..holes).step_by(32).map(|first| [0, 8, 16, 24].map(|byte| table(first + byte))).collect())
     }
 
+    pub fn bytes(&self) -> usize {
+        size_of_val(&self.0[..])
+    }
+
     /// Combines the values of the position's bytes, beginning with `first`.
     #[inline(always)]
     pub fn fold<W: Word>(&self, mut pegs: W, first: T, combine: impl Fn(T, &T) -> T) -> T {

@@ -109,6 +109,10 @@ impl Pagodas {
         Ok(pagodas.with_tables(board))
     }
 
+    pub fn bytes(&self) -> usize {
+        self.tables.iter().map(|(_, table)| table.bytes()).sum()
+    }
+
     /// Whether `pegs` is proved to lie on no solution.
     #[inline(always)]
     pub fn refute<W: Word>(&self, pegs: W) -> bool {

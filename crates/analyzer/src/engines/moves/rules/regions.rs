@@ -75,6 +75,10 @@ impl Regions {
         Self { full, tables: groups.iter().map(|group| covers(group)).collect() }
     }
 
+    pub fn bytes(&self) -> usize {
+        self.full.bytes() + self.tables.iter().map(|table| size_of_val(&table[..])).sum::<usize>()
+    }
+
     #[inline(always)]
     pub fn cover<W: Word>(&self, pegs: W) -> Cover {
         let mut full = self.full.fold(pegs, u64::MAX, |a, b| a & b);
