@@ -15,14 +15,8 @@ pub enum Error {
     #[error("it lists no start and finish")]
     Empty,
     /// A solution or a proof does not hold.
-    #[error("{subject}: {fault}")]
-    #[non_exhaustive]
-    FalseEvidence {
-        /// Whose evidence it is, such as `d4 → d1`.
-        subject: String,
-        /// What is wrong with it.
-        fault: String,
-    },
+    #[error("{0}")]
+    FalseEvidence(String),
     /// The game of a figure cannot be played.
     #[error(transparent)]
     IllegalJump(#[from] IllegalJump),

@@ -31,5 +31,5 @@ pub mod text;
 pub use error::Error;
 pub use figure::Figure;
 pub use formats::survey_csv::SurveyCsv;
-pub use report::{Format, Report, write_html};
+pub use report::{Format, Report};
 pub use survey::SurveyReport;

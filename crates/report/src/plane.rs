@@ -1,14 +1,16 @@
 //! Where a board's holes lie in the plane. Every picture starts from this.
 
-use fjadra::{Collide, Link, Node, SimulationBuilder};
 use pegsol_core::{Board, Hole};
 
 /// The least distance between two holes of a graph, in steps of a lattice. It leaves room for edges to pass.
 const SPACING: f64 = 1.6;
 /// The room that each character of the longest name needs, in the same steps.
 const SPACING_PER_CHARACTER: f64 = 0.32;
-/// The length of an edge in the simulation, which suits the spiral that it starts from.
-const EDGE: f64 = 30.0;
+/// The rounds of the layout. Its authors find that 15 come near the least stress.
+const ROUNDS: i32 = 20;
+/// Then so many rounds part the holes that lie nearer each other than `CLEARANCE` edges.
+const PARTING_ROUNDS: i32 = 12;
+const CLEARANCE: f64 = 0.6;
 
 /// Each hole as (x, y), with y downward, and neighbours on a lattice 1 apart. A lattice keeps its own
 /// [points](pegsol_core::Grid::point); any other board has its least x and y at 0.
@@ -18,12 +20,12 @@ pub fn points(board: &Board) -> Vec<(f64, f64)> {
     }
     let points = settle(board);
     let offsets = || pairs(points.len()).map(|(a, b)| (points[b][0] - points[a][0], points[b][1] - points[a][1]));
-    let length = |(x, y): &(f64, f64)| x.hypot(*y);
+    let length = |(x, y): &(f64, f64)| (x * x + y * y).sqrt();
     // The longest extent is turned to run across the page.
     let widest = offsets().max_by(|a, b| length(a).total_cmp(&length(b))).unwrap_or((1.0, 0.0));
     let (sin, cos) = widest.1.atan2(widest.0).sin_cos();
-    let closest = offsets().map(|offset| length(&offset)).fold(EDGE, f64::min);
-    let scale = spacing(board) / closest.max(EDGE / 10.0);
+    let closest = offsets().map(|offset| length(&offset)).fold(1.0, f64::min);
+    let scale = spacing(board) / closest.max(CLEARANCE / 4.0);
     let turned = || points.iter().map(|[x, y]| ((x * cos + y * sin) * scale, (y * cos - x * sin) * scale));
     let (left, top) = turned().fold((f64::INFINITY, f64::INFINITY), |(left, top), (x, y)| (x.min(left), y.min(top)));
     turned().map(|(x, y)| (x - left, y - top)).collect()
@@ -46,23 +48,36 @@ fn pairs(count: usize) -> impl Iterator<Item = (usize, usize)> {
     (0..count).flat_map(|b| (0..b).map(move |a| (a, b)))
 }
 
-/// A spring between every two holes, as long as the way between them, as Kamada and Kawai have it. It is the same on
-/// every run.
+/// Places every two holes about as many units apart as the way between them has edges. This is the stress layout of Zheng,
+/// Pawar and Goodman, "Graph drawing by stochastic gradient descent", with a fixed seed.
+///
+/// It is written out because the force simulation of the crate fjadra took 0.2 s for a graph of 128 vertices.
 fn settle(board: &Board) -> Vec<[f64; 2]> {
     let distances: Vec<_> = board.holes().map(|hole| board.distances(hole.into())).collect();
+    let farthest = distances.iter().flatten().flatten().fold(1, |most, &distance| most.max(distance));
     // Separate parts stay near each other.
-    let apart = distances.iter().flatten().flatten().max().map_or(1, |farthest| farthest / 2 + 2);
-    let lengths: Vec<f64> = pairs(distances.len()).map(|(a, b)| distances[a][b].unwrap_or(apart).into()).collect();
-    let strengths: Vec<f64> = lengths.iter().map(|length| 1.0 / length).collect();
-    let springs = Link::new(pairs(distances.len()))
-        .distance(move |_: &_, spring: usize| EDGE * lengths[spring])
-        .strength(move |_: &_, spring: usize| strengths[spring]);
-    let mut simulation = SimulationBuilder::new()
-        .build(board.holes().map(|_| Node::default()))
-        .add_force("springs", springs)
-        .add_force("walls", Collide::new().radius(|_| EDGE / 3.0));
-    simulation.step();
-    simulation.positions().collect()
+    let distance = |a: usize, b: usize| f64::from(distances[a][b].unwrap_or(farthest / 2 + 2));
+    let mut random = fastrand::Rng::with_seed(1);
+    let mut points: Vec<_> = board.holes().map(|_| [random.f64(), random.f64()]).collect();
+    let mut pairs: Vec<_> = pairs(points.len()).collect();
+    for round in 0..ROUNDS + PARTING_ROUNDS {
+        // The rate falls from one at which every pair moves all the way, to one at which neighbours move a tenth of it.
+        let first_rate = f64::from(farthest + 2).powi(2);
+        let rate = first_rate * (0.1 / first_rate).powf(f64::from(round) / f64::from(ROUNDS - 1));
+        random.shuffle(&mut pairs);
+        for &(a, b) in &pairs {
+            let (x, y) = (points[a][0] - points[b][0], points[a][1] - points[b][1]);
+            let (length, wanted) = ((x * x + y * y).sqrt().max(f64::EPSILON), distance(a, b));
+            let stretch = match round < ROUNDS {
+                true => (wanted - length) * (rate / (wanted * wanted)).min(1.0),
+                false => (CLEARANCE - length).max(0.0),
+            };
+            let share = stretch / length / 2.0;
+            points[a] = [points[a][0] + x * share, points[a][1] + y * share];
+            points[b] = [points[b][0] - x * share, points[b][1] - y * share];
+        }
+    }
+    points
 }
 
 #[cfg(test)]

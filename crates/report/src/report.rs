@@ -1,6 +1,6 @@
 //! A report of one analysis, or a comparison of several.
 
-use std::{fmt, fs, io, path::Path};
+use std::{fmt, fs, path::Path};
 
 use pegsol_analyzer::Analysis;
 
@@ -36,15 +36,11 @@ impl<'a> Report<'a> {
     /// Returns a warning if the analysis disagrees with itself in some lesser way, such as a wrong
     /// total. The report shows that warning too.
     pub fn add(&mut self, analysis: &'a Analysis) -> Result<Option<String>, Error> {
-        let checked = CheckedAnalysis::audited(analysis)?;
+        let checked = CheckedAnalysis::new(analysis)?;
         let warning = checked.inconsistency();
-        self.push(checked);
-        Ok(warning)
-    }
-
-    fn push(&mut self, checked: CheckedAnalysis<'a>) {
         self.analyses.push(checked);
         names::qualify(&mut self.analyses);
+        Ok(warning)
     }
 
     /// The report as text.
@@ -61,7 +57,12 @@ impl<'a> Report<'a> {
 
     /// Writes the report. A file at `path` is replaced atomically: it is wholly old or wholly new.
     pub fn write(&self, format: Format, path: impl AsRef<Path>) -> Result<(), Error> {
-        Ok(replace(path.as_ref(), &self.render(format)?)?)
+        let (path, text) = (path.as_ref(), self.render(format)?);
+        // A pipe or a device is simply written to.
+        if fs::metadata(path).is_ok_and(|old| !old.is_file()) {
+            return Ok(fs::write(path, text)?);
+        }
+        Ok(pegsol_analyzer::replace_file(path, &[text.as_bytes()])?)
     }
 }
 
@@ -69,21 +70,4 @@ impl fmt::Debug for Report<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_list().entries(self.analyses.iter().map(CheckedAnalysis::name)).finish()
     }
-}
-
-/// Writes the HTML report of an analysis that was just computed.
-///
-/// This is quicker than a [`Report`], since it rechecks only the evidence that the page shows.
-pub fn write_html(analysis: &Analysis, path: impl AsRef<Path>) -> Result<(), Error> {
-    let mut report = Report::default();
-    report.push(CheckedAnalysis::fresh(analysis)?);
-    report.write(Format::Html, path)
-}
-
-/// Replaces a file atomically. A pipe or a device is simply written to.
-pub(crate) fn replace(path: &Path, text: &str) -> io::Result<()> {
-    if fs::metadata(path).is_ok_and(|old| !old.is_file()) {
-        return fs::write(path, text);
-    }
-    pegsol_analyzer::replace_file(path, &[text.as_bytes()])
 }

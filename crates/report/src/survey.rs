@@ -1,14 +1,10 @@
 //! The report of a survey.
 
-use std::path::Path;
-
 use pegsol_analyzer::survey::{Row, SurveyRequest, Totals};
 
 use crate::{
-    error::Error,
     formats::{html, markdown},
     model::survey::SurveyText,
-    report::replace,
 };
 
 /// A browser sorts a table of this many rows and pictures within a second.
@@ -17,7 +13,6 @@ const MOST_ROWS: usize = 2000;
 /// The totals of a survey, and a table of its first 2,000 boards. [`SurveyCsv`](crate::SurveyCsv) lists any number.
 #[derive(Clone, Debug)]
 pub struct SurveyReport {
-    request: SurveyRequest,
     totals: Totals,
     rows: Vec<Row>,
     is_whole: bool,
@@ -26,7 +21,7 @@ pub struct SurveyReport {
 impl SurveyReport {
     /// A report with no rows yet.
     pub fn new(request: SurveyRequest) -> Self {
-        Self { request, totals: Totals::default(), rows: Vec::new(), is_whole: true }
+        Self { totals: Totals::new(&request), rows: Vec::new(), is_whole: true }
     }
 
     /// Adds the next row.
@@ -42,20 +37,11 @@ impl SurveyReport {
 
     /// One page that works offline, whose table can be sorted and has a picture of each board.
     pub fn to_html(&self) -> String {
-        html::survey::render(self.text(), &self.rows) + "\n"
+        html::survey::render(SurveyText::new(&self.totals, &self.rows, self.is_whole), &self.rows) + "\n"
     }
 
     /// GitHub-flavoured Markdown.
     pub fn to_markdown(&self) -> String {
-        markdown::render_survey(&self.text())
-    }
-
-    /// Writes [the page](Self::to_html). A file at `path` is replaced atomically.
-    pub fn write_html(&self, path: impl AsRef<Path>) -> Result<(), Error> {
-        Ok(replace(path.as_ref(), &self.to_html())?)
-    }
-
-    fn text(&self) -> SurveyText {
-        SurveyText::new(&self.request, &self.totals, &self.rows, self.is_whole)
+        markdown::render_survey(&SurveyText::new(&self.totals, &self.rows, self.is_whole))
     }
 }

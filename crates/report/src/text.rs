@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use pegsol_analyzer::Count;
+use serde_json::Value;
 
 /// `text` as one line that a terminal will only display: control characters, and the marks that
 /// reorder text, are spelled out as escapes.
@@ -21,6 +22,16 @@ pub fn inert(text: &str) -> Cow<'_, str> {
 /// ```
 pub fn csv_line(cells: impl IntoIterator<Item = impl AsRef<str>>) -> String {
     cells.into_iter().map(|cell| csv_field(cell.as_ref())).collect::<Vec<_>>().join(",") + "\n"
+}
+
+/// A field of JSON as the text of a cell. Null is empty, and the items of a list are split by semicolons.
+pub fn csv_cell(value: &Value) -> String {
+    match value {
+        Value::Null => String::new(),
+        Value::String(text) => text.clone(),
+        Value::Array(items) => items.iter().map(csv_cell).collect::<Vec<_>>().join("; "),
+        other => other.to_string(),
+    }
 }
 
 /// A cell, quoted if it has a separator. The `csv` crate knows one separator, and spreadsheets split on two.

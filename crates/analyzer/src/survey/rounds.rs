@@ -96,7 +96,7 @@ impl Survey {
             Ok(recorder) => recorder,
             Err(limit) => {
                 let _ = listen(SurveyEvent::InputCut);
-                return Ok(Totals { limit: Some(limit), ..Totals::default() });
+                return Ok(Totals { limit: Some(limit), ..Totals::new(&self.request) });
             }
         };
         let stored = recorder.as_ref().map(|recorder| recorder.stored_rows(control)).transpose()?;
@@ -109,7 +109,7 @@ impl Survey {
             recorder,
             spool: None,
             unfinished: 0,
-            totals: Totals::default(),
+            totals: Totals::new(&self.request),
         };
         rounds.cheap_tries(&mut feed, input.into_iter())?;
         let read_all = feed.cut.is_none() && !rounds.is_abandoned;
@@ -124,7 +124,7 @@ impl Survey {
         }
         let interruption =
             control.check().err().filter(|&limit| limit == Limit::Interrupted && rounds.totals.unknown > 0);
-        let totals = Totals { limit: interruption.or(feed.cut).or(rounds.totals.limit), ..rounds.totals };
+        let totals = Totals { limit: interruption.or(feed.cut).or(rounds.totals.limit), ..rounds.totals.clone() };
         if let Some(recorder) = rounds.recorder.take()
             && recorder.close(has_every_row && !rounds.is_abandoned, totals.limit.is_none())?
         {

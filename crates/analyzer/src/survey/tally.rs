@@ -22,6 +22,12 @@ pub(super) struct StartVerdicts {
 pub(super) struct Tally<'a> {
     request: &'a SurveyRequest,
     figures: Figures,
+    extremes: Extremes,
+}
+
+/// The extreme of each field, over the starts and pairs of a board or over the boards of a survey.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(super) struct Extremes {
     greatest: BTreeMap<Field, Measured<Value>>,
     /// The least of the lower bounds on moves, and of the upper ones.
     moves: Option<(u32, Option<u32>)>,
@@ -37,7 +43,7 @@ impl<'a> Tally<'a> {
             fewest_pegs_proved: true,
             ..Figures::default()
         };
-        Self { request, figures, greatest: BTreeMap::new(), moves: None }
+        Self { request, figures, extremes: Extremes::default() }
     }
 
     /// The figures of a board that has had no try.
@@ -75,7 +81,29 @@ impl<'a> Tally<'a> {
 
     /// Takes in the fields of a start or a pair, and the bounds on its fewest moves if those are unknown.
     pub fn add_values(&mut self, get: impl Fn(Field) -> Measured<Value>, bounds: (Option<u32>, Option<u32>)) {
-        for field in self.request.fields() {
+        self.extremes.add(self.request, get, bounds);
+    }
+
+    /// The figures. `limit` is what stopped the work, if anything did, and matters only if it left a gap in them.
+    pub fn conclude(mut self, limit: Option<Limit>) -> Figures {
+        self.figures.fewest_pegs_proved |= self.has_least_pegs();
+        let mut figures = Figures { extremes: self.extremes.to_json(self.request), ..self.figures };
+        let has_null = figures.extremes.values().any(|value| value.is_null());
+        figures.limit = limit.filter(|_| figures.unknown > 0 || has_null || !figures.fewest_pegs_proved);
+        figures.complete = figures.limit.is_none() && figures.unknown == 0 && !has_null;
+        figures
+    }
+}
+
+impl Extremes {
+    /// Takes in a value of each field, and the `bounds` on the fewest moves if those are unknown.
+    pub fn add(
+        &mut self,
+        request: &SurveyRequest,
+        get: impl Fn(Field) -> Measured<Value>,
+        bounds: (Option<u32>, Option<u32>),
+    ) {
+        for field in request.fields() {
             match (field, get(field)) {
                 (_, Measured::Absent) => {}
                 (Field::Shortest, Measured::Known(Value::Number(moves))) => self.add_moves(moves, Some(moves)),
@@ -93,25 +121,21 @@ impl<'a> Tally<'a> {
         self.moves = Some((least.min(at_least), most.into_iter().chain(at_most).min()));
     }
 
-    /// The figures. `limit` is what stopped the work, if anything did, and matters only if it left a gap in them.
-    pub fn conclude(mut self, limit: Option<Limit>) -> Figures {
-        self.figures.fewest_pegs_proved |= self.has_least_pegs();
-        let Self { request, mut figures, greatest, moves } = self;
+    /// Each extreme by its [`extreme_name`], with the bounds beside an unknown `fewest_moves`.
+    pub fn to_json(&self, request: &SurveyRequest) -> serde_json::Map<String, serde_json::Value> {
+        let mut json = serde_json::Map::new();
         for field in request.fields() {
-            match (field, moves) {
+            match (field, self.moves) {
                 (Field::Shortest, Some((at_least, at_most))) => {
                     let proved = at_most.filter(|&at_most| at_most == at_least);
-                    figures.extremes.insert(extreme_name(field), json!(proved));
+                    json.insert(extreme_name(field), json!(proved));
                     let bounds = MOVE_BOUNDS.into_iter().zip([Some(at_least), at_most]).filter(|_| proved.is_none());
-                    figures.extremes.extend(bounds.filter_map(|(key, bound)| Some((key.to_owned(), json!(bound?)))));
+                    json.extend(bounds.filter_map(|(key, bound)| Some((key.to_owned(), json!(bound?)))));
                 }
-                _ => figures.extremes.extend(greatest.get(&field).map(|value| (extreme_name(field), json!(value)))),
+                _ => json.extend(self.greatest.get(&field).map(|value| (extreme_name(field), json!(value)))),
             }
         }
-        let has_null = figures.extremes.values().any(|value| value.is_null());
-        figures.limit = limit.filter(|_| figures.unknown > 0 || has_null || !figures.fewest_pegs_proved);
-        figures.complete = figures.limit.is_none() && figures.unknown == 0 && !has_null;
-        figures
+        json
     }
 }
 

@@ -2,51 +2,130 @@
 
 use serde::Serialize;
 
-use super::row::Row;
-use crate::model::Limit;
+use super::{
+    figures::Figures,
+    request::{Finishing, SurveyRequest},
+    row::Row,
+    tally::Extremes,
+};
+use crate::model::{Field, Limit, Measure, Measured, Value};
 
-/// How many boards are of each kind.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+/// The question of a survey, how many boards are of each kind, and the extreme of each measure over them all.
+#[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Totals {
-    /// Always `pegsol-survey-totals`.
-    pub format: &'static str,
-    /// The version of this format.
-    pub version: u32,
+    /// What was asked of each board.
+    pub request: SurveyRequest,
     /// All boards, the bad ones too.
     pub boards: u64,
     /// Those with a solvable start.
     pub solvable: u64,
     /// Those whose every start is solvable.
     pub freely_solvable: u64,
+    /// Those that are not counted as solvable, but may be once their verdicts are known.
+    pub maybe_solvable: u64,
+    /// The same for freely solvable.
+    pub maybe_freely_solvable: u64,
     /// Those whose row is not complete. They count above only for what is proved of them.
     pub unknown: u64,
     /// Those that could not be read, or that lack the finishing hole.
     pub bad: u64,
     /// What left a row incomplete, or some of the input unread.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub limit: Option<Limit>,
+    pub(super) extremes: Extremes,
 }
 
-impl Default for Totals {
-    fn default() -> Self {
-        let format = "pegsol-survey-totals";
-        Self { format, version: 1, boards: 0, solvable: 0, freely_solvable: 0, unknown: 0, bad: 0, limit: None }
-    }
+#[derive(Serialize)]
+struct TotalsJson {
+    format: &'static str,
+    version: u32,
+    boards: u64,
+    solvable: u64,
+    freely_solvable: u64,
+    unknown: u64,
+    bad: u64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    limit: Option<Limit>,
+    /// As `--finish` takes it. No hole is named `all`, `any` or `start`.
+    finish: String,
+    /// 0 if a number in `finish` is counted from there.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    count_from: Option<u8>,
+    measures: Vec<Measure>,
+    #[serde(flatten)]
+    extremes: serde_json::Map<String, serde_json::Value>,
 }
 
 impl Totals {
+    /// The totals of no boards.
+    pub fn new(request: &SurveyRequest) -> Self {
+        Self {
+            request: request.clone(),
+            boards: 0,
+            solvable: 0,
+            freely_solvable: 0,
+            maybe_solvable: 0,
+            maybe_freely_solvable: 0,
+            unknown: 0,
+            bad: 0,
+            limit: None,
+            extremes: Extremes::default(),
+        }
+    }
+
     /// Counts one more board.
     pub fn add(&mut self, row: &Row) {
         self.boards += 1;
-        match &row.figures {
-            Ok(figures) => {
-                self.solvable += u64::from(figures.solvable_starts > 0);
-                self.freely_solvable += u64::from(figures.solvable_starts == figures.starts);
-                self.unknown += u64::from(!figures.complete);
-                self.limit = self.limit.or(figures.limit);
-            }
-            Err(_) => self.bad += 1,
-        }
+        let Ok(figures @ &Figures { starts, solvable_starts, unknown, .. }) = row.figures.as_ref() else {
+            self.bad += 1;
+            return;
+        };
+        self.solvable += u64::from(solvable_starts > 0);
+        self.freely_solvable += u64::from(solvable_starts == starts);
+        self.maybe_solvable += u64::from(solvable_starts == 0 && unknown > 0);
+        self.maybe_freely_solvable += u64::from(solvable_starts < starts && starts - solvable_starts <= unknown);
+        self.unknown += u64::from(!figures.complete);
+        self.limit = self.limit.or(figures.limit);
+        self.extremes.add(&self.request, |field| figures.extreme(field), figures.move_bounds());
+    }
+
+    /// The extreme of the boards' [extremes](Figures::extreme).
+    pub fn extreme(&self, field: Field) -> Measured<Value> {
+        self.as_one_board().extreme(field)
+    }
+
+    /// The [bounds](Figures::move_bounds) on the fewest moves of any board, while those are unknown.
+    pub fn move_bounds(&self) -> (Option<u32>, Option<u32>) {
+        self.as_one_board().move_bounds()
+    }
+
+    fn as_one_board(&self) -> Figures {
+        Figures { extremes: self.extremes.to_json(&self.request), ..Figures::default() }
+    }
+}
+
+impl Serialize for Totals {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let json = TotalsJson {
+            format: "pegsol-survey-totals",
+            version: 1,
+            boards: self.boards,
+            solvable: self.solvable,
+            freely_solvable: self.freely_solvable,
+            unknown: self.unknown,
+            bad: self.bad,
+            limit: self.limit,
+            finish: match &self.request.finish {
+                Finishing::All => "all".to_owned(),
+                Finishing::Any => "any".to_owned(),
+                Finishing::Start => "start".to_owned(),
+                Finishing::Hole(hole) => hole.clone(),
+                Finishing::FromZero(hole) => hole.to_string(),
+            },
+            count_from: matches!(self.request.finish, Finishing::FromZero(_)).then_some(0),
+            measures: self.request.measures().iter().collect(),
+            extremes: self.extremes.to_json(&self.request),
+        };
+        json.serialize(serializer)
     }
 }

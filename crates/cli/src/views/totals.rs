@@ -1,13 +1,28 @@
 //! The totals of a survey, for people.
 
-use pegsol_analyzer::survey::Totals;
+use pegsol_analyzer::survey::{Totals, extreme_name};
 
-use crate::terminal::text::{counted, grouped};
+use super::figures::figure_or_bounds;
+use crate::terminal::text::{counted, grouped, inert};
 
 /// Such as `853 boards: 843 solvable, 820 freely solvable.`, with a newline.
 pub fn sentence(totals: &Totals) -> String {
-    let mut kinds = vec![(totals.solvable, "solvable"), (totals.freely_solvable, "freely solvable")];
-    kinds.extend([(totals.unknown, "incomplete"), (totals.bad, "bad")].into_iter().filter(|&(count, _)| count > 0));
-    let kinds: Vec<_> = kinds.into_iter().map(|(count, kind)| format!("{} {kind}", grouped(count))).collect();
+    let found = |count, maybe| format!("{}{}", if maybe > 0 { "at least " } else { "" }, grouped(count));
+    let mut kinds = vec![
+        format!("{} solvable", found(totals.solvable, totals.maybe_solvable)),
+        format!("{} freely solvable", found(totals.freely_solvable, totals.maybe_freely_solvable)),
+    ];
+    let others = [(totals.unknown, "incomplete"), (totals.bad, "bad")].into_iter().filter(|&(count, _)| count > 0);
+    kinds.extend(others.map(|(count, kind)| format!("{} {kind}", grouped(count))));
     format!("{}: {}.\n", counted(grouped(totals.boards), "board"), kinds.join(", "))
+}
+
+/// The totals where no rows go before them: the question, the [`sentence`], and a line for each measure's extreme.
+pub fn alone(totals: &Totals) -> String {
+    let extremes = totals.request.fields().filter_map(|field| {
+        let figure = figure_or_bounds(field, totals.extreme(field), totals.move_bounds())?;
+        Some(format!("Of any board, {}: {figure}\n", extreme_name(field).replace('_', " ")))
+    });
+    let question = format!("From each start with one hole empty: {}.\n", inert(&totals.request.to_string()));
+    [question, sentence(totals)].into_iter().chain(extremes).collect()
 }

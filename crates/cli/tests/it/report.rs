@@ -202,12 +202,12 @@ fn false_evidence_is_refused() {
     let analysis = analyze("triangle15");
     let (solvable, impossible) = (first(&analysis, "solvable"), first(&analysis, "impossible"));
     for (pointer, value, cause) in [
-        (format!("{solvable}/solution"), json!("a3-a1"), "a1 → a1: its solution does not leave one peg"),
-        (format!("{solvable}/solution"), json!("a1-a3"), "cannot be played"),
-        (format!("{solvable}/solution"), json!("<b>"), "not a list of jumps"),
-        (solvable.clone(), json!({"hole": "a1", "verdict": "impossible", "reason": "class"}), "passes the class test"),
+        (format!("{solvable}/solution"), json!("a3-a1"), "its solution leaves"),
+        (format!("{solvable}/solution"), json!("a1-a3"), "in its solution"),
+        (format!("{solvable}/solution"), json!("<b>"), "not a list of this board's jumps"),
+        (solvable.clone(), json!({"hole": "a1", "verdict": "impossible", "reason": "class"}), "are in one class"),
         (format!("{impossible}/verdict"), json!("solvable"), "has no solution"),
-        (format!("{impossible}/reason"), json!("pagoda"), "its pagoda does not prove"),
+        (format!("{impossible}/reason"), json!("pagoda"), "it has no weights"),
         ("/starts".to_owned(), json!([]), "no start"),
     ] {
         report(&edited(&analysis, &pointer, value), "html").refuses(cause);
@@ -230,10 +230,10 @@ fn no_edit_causes_a_panic() {
     for (pointer, value) in [
         (format!("{pair}/odds"), json!(-1.0)),
         (format!("{pair}/odds"), json!(1e-320)),
-        (format!("{pair}/shortest"), json!(u32::MAX)),
         (format!("{pair}/solutions"), json!("9".repeat(1000))),
         (format!("{pair}/levels"), level),
         (format!("{pair}/levels/0/positions"), json!("9".repeat(1000))),
+        (format!("{pair}/shortest"), json!(u32::MAX)),
         ("/starts/0/endings/0/pegs".to_owned(), json!(u32::MAX)),
         ("/starts/0/endings".to_owned(), json!([])),
         ("/starts/1/finishes".to_owned(), json!([])),
@@ -242,7 +242,8 @@ fn no_edit_causes_a_panic() {
         ("/board/name".to_owned(), json!("")),
     ] {
         for format in FORMATS {
-            report(&edited(&analysis, &pointer, value.clone()), format).exits(0);
+            let ran = report(&edited(&analysis, &pointer, value.clone()), format);
+            assert!(ran.code == Some(0) || ran.stderr.contains("`pegsol verify` lists its faults"), "{ran:?}");
         }
     }
 }

@@ -3,8 +3,7 @@
 //! A missing number is an empty cell, so that its column stays numeric. The columns `unknown` and `not_measured` name
 //! such cells. Columns that only some requests bring come last, so that the others never move.
 
-use pegsol_analyzer::{Field, Kind, Measure, Measures, Subject};
-use pegsol_core::Notation;
+use pegsol_analyzer::{Field, Kind, Measure, Measures, Subject, Value, analysis::Measured};
 
 use crate::{
     model::{
@@ -87,10 +86,13 @@ impl Row<'_> {
     }
 
     fn values(&self, fields: &[Field]) -> Cells {
-        let games = || self.checked.start_of(self.pair).games.iter().chain(&self.pair.games);
-        let cell = |field| match games().find(|(of, _)| *of == field) {
-            Some((_, game)) => game.write(&self.checked.board, Notation::Standard),
-            None => self.quantity(field).exact().map(Scalar::digits).unwrap_or_default(),
+        let get = |field: Field| match field.subject() {
+            Subject::Start => self.checked.start_of(self.pair).entry.get(field),
+            Subject::Pair => self.pair.entry.get(field),
+        };
+        let cell = |field| match get(field) {
+            Measured::Known(Value::Game(game)) => game,
+            _ => self.quantity(field).exact().map(Scalar::digits).unwrap_or_default(),
         };
         fields.iter().map(|&field| (field.name(), cell(field))).collect()
     }
@@ -103,13 +105,13 @@ impl Row<'_> {
     }
 
     fn solution_and_gaps(&self, fields: &[Field]) -> Cells {
-        let (board, pair, start) = (&self.checked.board, self.pair, self.checked.start_of(self.pair));
+        let (pair, start) = (self.pair, self.checked.start_of(self.pair));
         let named = |is_gap: fn(Quantity) -> bool| {
             let gaps = fields.iter().filter(|&&field| is_gap(self.quantity(field)));
             gaps.map(|field| field.name()).collect::<Vec<_>>().join(" ")
         };
         vec![
-            ("solution", pair.solution.as_ref().map(|game| game.write(board, Notation::Standard)).unwrap_or_default()),
+            ("solution", pair.entry.solution.clone().unwrap_or_default()),
             ("unknown", named(|quantity| matches!(quantity, Quantity::Unknown | Quantity::Bounded { .. }))),
             ("not_measured", named(|quantity| quantity == Quantity::NotMeasured)),
             ("limit", pair.entry.limit.or(start.entry.limit).map_or("", |limit| limit.name()).to_owned()),

@@ -6,7 +6,7 @@ use pegsol_analyzer::{
 };
 use serde_json::Value;
 
-use crate::text::csv_line;
+use crate::text::{csv_cell, csv_line};
 
 /// Writes a survey's rows as CSV, with a column for each field of their JSON. An absent or null field is an empty cell.
 #[derive(Clone, Debug)]
@@ -41,15 +41,6 @@ impl SurveyCsv {
         if let Ok(figures) = &row.figures {
             json["fewest_pegs_proved"] = figures.fewest_pegs_proved.into();
         }
-        csv_line(self.columns.iter().map(|column| cell(&json[column])))
-    }
-}
-
-fn cell(value: &Value) -> String {
-    match value {
-        Value::Null => String::new(),
-        Value::String(text) => text.clone(),
-        Value::Array(items) => items.iter().map(cell).collect::<Vec<_>>().join("; "),
-        other => other.to_string(),
+        csv_line(self.columns.iter().map(|column| csv_cell(&json[column])))
     }
 }

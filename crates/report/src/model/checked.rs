@@ -2,13 +2,12 @@
 
 use std::cmp::Reverse;
 
-use pegsol_analyzer::{Analysis, Measures, analysis::VerdictKind, audit};
+use pegsol_analyzer::{Analysis, Audit, Measures, analysis::VerdictKind, audit};
 use pegsol_core::{Board, Builtin, Hole, Position};
-use rayon::prelude::*;
 
 use super::{
     entry::{CheckedPair, CheckedStart},
-    orbit::{least_image, orbits},
+    orbit::{Orbit, least_image, orbits},
 };
 use crate::{
     error::Error,
@@ -30,35 +29,29 @@ pub struct CheckedAnalysis<'a> {
 }
 
 impl<'a> CheckedAnalysis<'a> {
-    /// For an analysis that was just computed. Only distinct pairs get their evidence, which is all that a page shows.
-    pub fn fresh(analysis: &'a Analysis) -> Result<Self, Error> {
-        Self::new(analysis, |pair| pair.orbit.is_representative())
-    }
-
-    /// For an analysis from a file. Fails if any solution or proof does not hold.
-    pub fn audited(analysis: &'a Analysis) -> Result<Self, Error> {
-        let (checked, audit) = rayon::join(|| Self::new(analysis, |_| true), || audit(analysis));
-        Ok(Self { faults: audit.faults, ..checked? })
-    }
-
-    fn new(analysis: &'a Analysis, is_shown: fn(&CheckedPair<'_>) -> bool) -> Result<Self, Error> {
+    /// Fails if any solution or proof does not hold.
+    pub fn new(analysis: &'a Analysis) -> Result<Self, Error> {
         let board = analysis.board.to_board()?;
         let builtin = Builtin::named(board.name()).ok().filter(|known| known.board.with_grid(board.grid()) == board);
         let (mut starts, mut pairs) = (Vec::new(), Vec::new());
         for start in &analysis.starts {
             let first = pairs.len();
             for finish in &start.finishes {
-                pairs.push(CheckedPair::new(finish, starts.len(), board.hole(&finish.hole)?));
+                let hole = board.hole(&finish.hole)?;
+                pairs.push(CheckedPair { entry: finish, start: starts.len(), hole, orbit: Orbit::default() });
             }
-            starts.push(CheckedStart::new(start, board.holes_named(&start.vacant.join(" "))?, first..pairs.len()));
+            let vacant = board.holes_named(&start.vacant.join(","))?;
+            starts.push(CheckedStart { entry: start, vacant, pairs: first..pairs.len(), orbit: Orbit::default() });
         }
         if pairs.is_empty() {
             return Err(Error::Empty);
         }
-        let mut checked =
-            Self { analysis, board, builtin, qualifier: String::new(), starts, pairs, faults: Vec::new() };
+        let Audit { faults, false_evidence, .. } = audit(analysis);
+        if let Some(fault) = false_evidence {
+            return Err(Error::FalseEvidence(printable(&fault)));
+        }
+        let mut checked = Self { analysis, board, builtin, qualifier: String::new(), starts, pairs, faults };
         checked.find_orbits();
-        checked.check_evidence(is_shown)?;
         Ok(checked)
     }
 
@@ -76,22 +69,6 @@ impl<'a> CheckedAnalysis<'a> {
         }));
         self.starts.iter_mut().zip(starts).for_each(|(start, orbit)| start.orbit = orbit);
         self.pairs.iter_mut().zip(pairs).for_each(|(pair, orbit)| pair.orbit = orbit);
-    }
-
-    fn check_evidence(&mut self, is_shown: fn(&CheckedPair<'_>) -> bool) -> Result<(), Error> {
-        let Self { board, starts, pairs, .. } = self;
-        for start in starts.iter_mut() {
-            let subject = format!("start {}", board.hole_names(start.vacant).join("+"));
-            start.check(board).map_err(|fault| Error::FalseEvidence { subject, fault })?;
-        }
-        let shown = pairs.par_iter_mut().enumerate().filter(|(_, pair)| is_shown(pair));
-        let failure = shown.find_map_first(|(index, pair)| {
-            pair.check(board, board.complement(starts[pair.start].vacant)).err().map(|fault| (index, fault))
-        });
-        match failure {
-            Some((index, fault)) => Err(Error::FalseEvidence { subject: self.pair_name(&self.pairs[index]), fault }),
-            None => Ok(()),
-        }
     }
 
     /// A warning, if the analysis can be shown but fails `pegsol verify`.

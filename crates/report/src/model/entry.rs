@@ -1,12 +1,12 @@
-//! One start or one pair of an analysis, and the rechecking of its evidence.
+//! One start or one pair of an analysis, with its holes resolved.
 
 use std::ops::Range;
 
 use pegsol_analyzer::{
-    Field, Kind, Subject, Value,
+    Field, Kind, Subject,
     analysis::{Finish, Measured, ReasonKind, Start, VerdictKind},
 };
-use pegsol_core::{Board, Goal, Hole, Pagoda, Position, Solution};
+use pegsol_core::{Board, Hole, Position};
 
 use super::{orbit::Orbit, quantity::Quantity};
 
@@ -16,8 +16,6 @@ pub struct CheckedStart<'a> {
     /// Where its pairs are among those of the analysis.
     pub pairs: Range<usize>,
     pub orbit: Orbit,
-    /// The games that its measures give, once they have been replayed.
-    pub games: Vec<(Field, Solution)>,
 }
 
 pub struct CheckedPair<'a> {
@@ -26,31 +24,9 @@ pub struct CheckedPair<'a> {
     pub start: usize,
     pub hole: Hole,
     pub orbit: Orbit,
-    /// Like the other games and the pagoda, it is here only once it has been checked.
-    pub solution: Option<Solution>,
-    /// The solutions that its measures give.
-    pub games: Vec<(Field, Solution)>,
-    pub pagoda: Option<Pagoda>,
 }
 
-impl<'a> CheckedStart<'a> {
-    pub fn new(entry: &'a Start, vacant: Position, pairs: Range<usize>) -> Self {
-        Self { entry, vacant, pairs, orbit: Orbit::default(), games: Vec::new() }
-    }
-
-    /// Replays its games, and keeps them. The error says what is wrong.
-    pub fn check(&mut self, board: &Board) -> Result<(), String> {
-        for (field, text) in written_games(Subject::Start, |field| self.entry.get(field)) {
-            let (game, left) = replayed(board, board.complement(self.vacant), field.name(), &text)?;
-            ensure(
-                board.legal_jumps(left).next().is_none(),
-                &format!("its {} is not played to the end", field.name()),
-            )?;
-            self.games.push((field, game));
-        }
-        Ok(())
-    }
-
+impl CheckedStart<'_> {
     /// A name in the page, which the start shares with its images.
     pub fn id(&self) -> String {
         format!("s{}", self.orbit.representative)
@@ -70,43 +46,7 @@ impl<'a> CheckedStart<'a> {
     }
 }
 
-impl<'a> CheckedPair<'a> {
-    pub fn new(entry: &'a Finish, start: usize, hole: Hole) -> Self {
-        Self { entry, start, hole, orbit: Orbit::default(), solution: None, games: Vec::new(), pagoda: None }
-    }
-
-    /// Checks the solution or proof for a start of `pegs`, and keeps it. The error says what is wrong.
-    pub fn check(&mut self, board: &Board, pegs: Position) -> Result<(), String> {
-        let Self { entry, hole, .. } = *self;
-        match (entry.verdict, entry.reason) {
-            (VerdictKind::Solvable, _) => {
-                let text = entry.solution.as_deref().ok_or("it is called solvable but has no solution")?;
-                let won = |name: &str, text: &str| {
-                    let (game, left) = replayed(board, pegs, name, text)?;
-                    ensure(left == hole.into(), &format!("its {name} does not leave one peg in that hole"))
-                        .map(|()| game)
-                };
-                self.solution = Some(won("solution", text)?);
-                for (field, text) in written_games(Subject::Pair, |field| entry.get(field)) {
-                    self.games.push((field, won(field.name(), &text)?));
-                }
-            }
-            (VerdictKind::Impossible, Some(ReasonKind::Class)) => {
-                let class = |position| board.classes().of(position);
-                ensure(class(pegs) != class(hole.into()), "it passes the class test that is said to refute it")?;
-            }
-            (VerdictKind::Impossible, Some(ReasonKind::Pagoda)) => {
-                let weight = |hole| entry.pagoda.as_ref()?.get(&board.hole_name(hole)).copied();
-                let pagoda = Pagoda::new(board, board.holes().map(|hole| weight(hole).unwrap_or(0)).collect());
-                self.pagoda = pagoda.filter(|pagoda| pagoda.refutes(pegs, Goal::Pattern(hole.into())));
-                ensure(self.pagoda.is_some(), "its pagoda does not prove it impossible")?;
-            }
-            (VerdictKind::Impossible, None) => return Err("it is called impossible but has no reason".to_owned()),
-            _ => {}
-        }
-        Ok(())
-    }
-
+impl CheckedPair<'_> {
     /// A name in the page, which the pair shares with its images.
     pub fn id(&self) -> String {
         format!("p{}", self.orbit.representative)
@@ -123,6 +63,15 @@ impl<'a> CheckedPair<'a> {
     /// The kind of proof, if the pair is impossible.
     pub fn reason(&self) -> Option<ReasonKind> {
         self.entry.reason.filter(|_| self.is_impossible())
+    }
+
+    /// The weight of each hole, if a pagoda is the proof.
+    pub fn weights(&self, board: &Board) -> Option<Vec<i64>> {
+        let mut weights = vec![0; board.hole_count()];
+        for (name, &weight) in self.entry.pagoda.as_ref()? {
+            weights[board.hole(name).ok()?.index()] = weight;
+        }
+        Some(weights)
     }
 
     pub fn fails_class_test(&self) -> bool {
@@ -143,21 +92,4 @@ impl<'a> CheckedPair<'a> {
     pub fn known_fields(&self) -> usize {
         Field::of(Subject::Pair).filter(|&field| self.entry.get(field).known().is_some()).count()
     }
-}
-
-/// The fields that are games and are known, as they are written.
-fn written_games(subject: Subject, get: impl Fn(Field) -> Measured<Value>) -> Vec<(Field, String)> {
-    let written = |field| if let Measured::Known(Value::Game(text)) = get(field) { Some((field, text)) } else { None };
-    Field::of(subject).filter(|field| field.kind() == Kind::Game).filter_map(written).collect()
-}
-
-/// The game that `text` writes, and the pegs that it leaves. `name` is what the error calls it.
-fn replayed(board: &Board, pegs: Position, name: &str, text: &str) -> Result<(Solution, Position), String> {
-    let game = Solution::from_standard(board, text).ok_or_else(|| format!("its {name} is not a list of jumps"))?;
-    let left = game.replay(board, pegs).map_err(|error| format!("its {name} cannot be played: {error}"))?;
-    Ok((game, left))
-}
-
-fn ensure(holds: bool, fault: &str) -> Result<(), String> {
-    if holds { Ok(()) } else { Err(fault.to_owned()) }
 }

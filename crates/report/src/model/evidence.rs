@@ -1,6 +1,6 @@
 //! The games and pagodas that a report lists, each of which was checked for it.
 
-use pegsol_analyzer::Field;
+use pegsol_analyzer::{Field, Subject, Value, analysis::Measured};
 use pegsol_core::{Board, Notation, Pagoda, Solution};
 
 use super::{checked::CheckedAnalysis, entry::CheckedPair, quantity::Quantity};
@@ -27,26 +27,25 @@ pub struct GameLabel {
 }
 
 pub fn all(checked: &CheckedAnalysis<'_>) -> Vec<Evidence> {
-    let mut all = Vec::new();
+    let (board, mut all) = (&checked.board, Vec::new());
     for pair in checked.distinct_pairs() {
-        all.extend(pair.solution.iter().map(|game| solution(checked, pair, game)));
-        let example = |(field, game): &(Field, Solution)| {
-            example(&checked.board, pair.id(), checked.pair_name(pair), *field, game)
-        };
-        all.extend(pair.games.iter().map(example));
-        all.extend(pair.pagoda.iter().map(|weights| pagoda(checked, pair, weights)));
+        all.extend(solution(checked, pair));
+        let example = |field| example(board, pair.id(), checked.pair_name(pair), field, pair.entry.get(field));
+        all.extend(Field::of(Subject::Pair).filter_map(example));
+        all.extend(pagoda(checked, pair));
     }
     for start in checked.distinct_starts() {
-        let subject = format!("start {}", checked.start_name(start));
-        all.extend(
-            start.games.iter().map(|(field, game)| example(&checked.board, start.id(), subject.clone(), *field, game)),
-        );
+        let subject = || format!("start {}", checked.start_name(start));
+        let example = |field| example(board, start.id(), subject(), field, start.entry.get(field));
+        all.extend(Field::of(Subject::Start).filter_map(example));
     }
     all
 }
 
-/// A game that a measure gives. What is said of its length and its moves is counted from the game itself.
-fn example(board: &Board, id: String, subject: String, field: Field, game: &Solution) -> Evidence {
+/// The game that a measure gives, if it gives one. What is said of its length and its moves is counted from the game.
+fn example(board: &Board, id: String, subject: String, field: Field, value: Measured<Value>) -> Option<Evidence> {
+    let Measured::Known(Value::Game(text)) = value else { return None };
+    let game = Solution::from_standard(board, &text)?;
     let sweep = match field {
         Field::SweepSolution => game.moves().zip(1..).max_by_key(|(jumps, _)| jumps.len()),
         Field::FinishingSweepSolution => game.moves().zip(1..).last(),
@@ -57,17 +56,18 @@ fn example(board: &Board, id: String, subject: String, field: Field, game: &Solu
         Some(sweep) => format!("{} Its {sweep}.", field.definition()),
         None => field.definition().to_owned(),
     };
-    Evidence {
+    Some(Evidence {
         id,
         subject,
         summary: format!("{}: {}", field.heading(), sweep.unwrap_or_else(|| counted(game.jumps().len(), "jump"))),
         text: game.write(board, Notation::Standard),
         game: Some(GameLabel { name: field.name(), title: field.title(), note }),
-    }
+    })
 }
 
 /// A solution's length is called the fewest only if the analysis proves that it is.
-fn solution(checked: &CheckedAnalysis<'_>, pair: &CheckedPair<'_>, game: &Solution) -> Evidence {
+fn solution(checked: &CheckedAnalysis<'_>, pair: &CheckedPair<'_>) -> Option<Evidence> {
+    let game = Solution::from_standard(&checked.board, pair.entry.solution.as_ref()?)?;
     let moves = game.moves().count();
     let (remark, note) = match pair.quantity(Field::Shortest) {
         Quantity::Exact(fewest) if fewest == moves.into() => {
@@ -82,26 +82,27 @@ fn solution(checked: &CheckedAnalysis<'_>, pair: &CheckedPair<'_>, game: &Soluti
             format!("That may not be the fewest moves: the shortest solution is {missing}."),
         ),
     };
-    Evidence {
+    Some(Evidence {
         id: pair.id(),
         subject: checked.pair_name(pair),
         summary: format!("{}, {remark}", counted(moves, "move")),
         text: game.write(&checked.board, Notation::Standard),
         game: Some(GameLabel { name: "solution", title: "Solution".to_owned(), note }),
-    }
+    })
 }
 
-fn pagoda(checked: &CheckedAnalysis<'_>, pair: &CheckedPair<'_>, pagoda: &Pagoda) -> Evidence {
+fn pagoda(checked: &CheckedAnalysis<'_>, pair: &CheckedPair<'_>) -> Option<Evidence> {
     let board = &checked.board;
+    let pagoda = Pagoda::new(board, pair.weights(board)?)?;
     let (start, finish) =
         (pagoda.total(board.complement(checked.start_of(pair).vacant)), pagoda.total(pair.hole.into()));
     let weights = board.holes().zip(pagoda.weights()).filter(|(_, weight)| **weight != 0);
     let weights: Vec<_> = weights.map(|(hole, weight)| format!("{}={weight}", board.hole_name(hole))).collect();
-    Evidence {
+    Some(Evidence {
         id: pair.id(),
         subject: checked.pair_name(pair),
         summary: format!("impossible: the start totals {start} and the finish {finish}"),
         text: format!("pagoda {}, others 0", weights.join(", ")),
         game: None,
-    }
+    })
 }

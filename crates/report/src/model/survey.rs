@@ -1,7 +1,8 @@
 //! What the report of a survey says.
 
 use pegsol_analyzer::{
-    Field,
+    Field, Value,
+    analysis::Measured,
     survey::{Figures, Row, SurveyRequest, Totals},
 };
 
@@ -9,8 +10,9 @@ use super::{
     fields,
     quantity::Quantity,
     table::{Cell, Table},
+    terms::{BOUNDS, UNKNOWN},
 };
-use crate::text::{counted, grouped, printable};
+use crate::text::{counted, printable};
 
 /// A longer name is cut, so that the line of a large graph does not fill the table.
 const LONGEST_NAME: usize = 60;
@@ -20,8 +22,8 @@ pub struct SurveyText {
     pub description: String,
     /// What the totals and the table leave out.
     pub notices: Vec<String>,
-    /// Each kind of board, with how many there are.
-    pub totals: Vec<(&'static str, String)>,
+    /// How many boards there are of each kind, and the extreme of each measure over them all.
+    pub totals: Vec<(String, Quantity)>,
     /// A row for each board that is not bad.
     pub boards: Table,
     pub bad_boards: Option<Table>,
@@ -29,16 +31,19 @@ pub struct SurveyText {
 }
 
 impl SurveyText {
-    pub fn new(request: &SurveyRequest, totals: &Totals, rows: &[Row], is_whole: bool) -> Self {
-        let number = |count: u64| grouped(count as usize);
-        let at_least = |count| format!("{}{}", if totals.unknown > 0 { "≥ " } else { "" }, number(count));
+    pub fn new(totals: &Totals, rows: &[Row], is_whole: bool) -> Self {
+        let request = &totals.request;
+        let count = |proved: u64, maybe: u64| Quantity::between(Some(proved as usize), Some((proved + maybe) as usize));
         let mut kinds = vec![
-            ("Boards", number(totals.boards)),
-            ("Solvable", at_least(totals.solvable)),
-            ("Freely solvable", at_least(totals.freely_solvable)),
+            ("Boards", count(totals.boards, 0)),
+            ("Solvable", count(totals.solvable, totals.maybe_solvable)),
+            ("Freely solvable", count(totals.freely_solvable, totals.maybe_freely_solvable)),
         ];
-        let others = [("Incomplete", totals.unknown), ("Bad", totals.bad)].into_iter().filter(|(_, count)| *count > 0);
-        kinds.extend(others.map(|(kind, count)| (kind, number(count))));
+        let others = [("Incomplete", totals.unknown), ("Bad", totals.bad)].into_iter().filter(|&(_, some)| some > 0);
+        kinds.extend(others.map(|(kind, some)| (kind, count(some, 0))));
+        let extremes = request
+            .fields()
+            .map(|field| (fields::extreme_title(field), extreme(field, totals.extreme(field), totals.move_bounds())));
         let cut = format!(
             "The tables have the first {}, and the totals are of all. The report in CSV lists every one.",
             counted(rows.len(), "board")
@@ -49,7 +54,7 @@ impl SurveyText {
             title: format!("Peg solitaire: a survey of {}", counted(totals.boards as usize, "board")),
             description: printable(&format!("Each board starts with one hole empty. The survey asks for {request}.")),
             notices: notices.into_iter().flatten().collect(),
-            totals: kinds,
+            totals: kinds.into_iter().map(|(kind, count)| (kind.to_owned(), count)).chain(extremes).collect(),
             boards: boards(request, rows),
             bad_boards: bad_boards(rows),
             terms: terms(request),
@@ -57,7 +62,16 @@ impl SurveyText {
     }
 }
 
+fn extreme(field: Field, value: Measured<Value>, (at_least, at_most): (Option<u32>, Option<u32>)) -> Quantity {
+    match value {
+        Measured::Absent => Quantity::Inapplicable,
+        Measured::Unknown if field == Field::Shortest => Quantity::between(at_least, at_most),
+        value => value.into(),
+    }
+}
+
 fn boards(request: &SurveyRequest, rows: &[Row]) -> Table {
+    let any_incomplete = rows.iter().flat_map(|row| &row.figures).any(|figures| !figures.complete);
     let row = |(row, figures): (&Row, &Figures)| {
         let found = |count: Option<u32>, most: u32| {
             let between =
@@ -71,19 +85,19 @@ fn boards(request: &SurveyRequest, rows: &[Row]) -> Table {
             found(figures.solvable_complements, figures.starts),
             Quantity::between(fewest.filter(|_| figures.fewest_pegs_proved), fewest),
         ];
-        let extreme = |field| match (figures.extreme(field), figures.move_bounds()) {
-            (value, _) if value.is_absent() => Quantity::Inapplicable,
-            (value, (at_least, at_most)) if value.is_unknown() && field == Field::Shortest => {
-                Quantity::between(at_least, at_most)
-            }
-            (value, _) => value.into(),
+        let state = match figures.limit {
+            _ if !any_incomplete => Cell::Number(Quantity::Inapplicable),
+            Some(limit) => Cell::Text(format!("incomplete ({})", limit.name()), None),
+            None => Cell::Text(if figures.complete { "complete" } else { "incomplete" }.to_owned(), None),
         };
+        let extreme = |field| extreme(field, figures.extreme(field), figures.move_bounds());
         let figures =
             [Quantity::Exact(figures.holes.into())].into_iter().chain(verdicts).chain(request.fields().map(extreme));
-        named(row).into_iter().chain(figures.map(Cell::Number)).collect()
+        named(row).into_iter().chain([state]).chain(figures.map(Cell::Number)).collect()
     };
     let rows: Vec<_> = rows.iter().filter_map(|row| Some((row, row.figures.as_ref().ok()?))).map(row).collect();
-    let fixed = ["Board", "No.", "Holes", "Solvable starts", "Solvable pairs", "Solvable complements", "Fewest pegs"];
+    let fixed =
+        ["Board", "No.", "State", "Holes", "Solvable starts", "Solvable pairs", "Solvable complements", "Fewest pegs"];
     let titles = fixed.map(String::from).into_iter().chain(request.fields().map(fields::extreme_title));
     Table::new(format!("{}.", counted(rows.len(), "board")), titles, rows)
 }
@@ -113,6 +127,9 @@ fn terms(request: &SurveyRequest) -> Vec<(String, &'static str)> {
         ),
         ("Freely solvable", "Every start is solvable."),
         ("Fewest pegs", "The best result from any start, in any holes."),
+        ("Incomplete", "The run stopped at the limit in brackets before it knew all that was asked of the board."),
+        BOUNDS,
+        UNKNOWN,
     ];
     let fixed = fixed.into_iter().chain(request.counts_complements().then_some(complement));
     let measured = request.fields().map(|field| (fields::column_title(field), field.definition()));

@@ -32,17 +32,21 @@ const GAME_TERMS: &[(&str, &str)] = &[
     ("Fewest pegs", "The best result from a start, in any holes. With ≤ it was reached but not proved best."),
 ];
 
+pub const BOUNDS: (&str, &str) = (
+    "Bounds",
+    "A figure such as 13 to 15, ≥ 13 or ≤ 15 is proved to lie in that range, since not all that it depends on is known. Other counts are exact, and odds are rounded.",
+);
+pub const UNKNOWN: (&str, &str) =
+    ("Unknown", "Asked for, but the run stopped at a limit first. It implies nothing either way.");
+
 /// The terms that say how to read the measures.
 const READING_TERMS: &[(&str, &str)] = &[
     (
         "Level",
         "The positions with one number of pegs. There, distinct means up to the symmetries that fix the start and, for winning positions, the finish.",
     ),
-    (
-        "Bounds",
-        "A figure such as 13 to 15, ≥ 13 or ≤ 15 is proved to lie in that range, since not all that it depends on is known. Other counts are exact, and odds are rounded.",
-    ),
-    ("Unknown", "Asked for, but the run stopped at a limit first. It implies nothing either way."),
+    BOUNDS,
+    UNKNOWN,
     ("Not measured", "Not asked for in this analysis."),
 ];
 

@@ -60,7 +60,7 @@ impl Auditor<'_> {
     pub(super) fn finish(&mut self, pair: Pair, finish: &Finish, start: &Start) {
         let subject = &pair.name(self.board);
         if let Err(fault) = self.evidence(pair, finish) {
-            self.fault(subject, fault);
+            self.false_evidence(subject, fault);
         }
         let measures = self.scope.measures(pair.vacant, Some(pair.finish));
         let impossible = finish.verdict == VerdictKind::Impossible;
@@ -107,7 +107,7 @@ impl Auditor<'_> {
     fn games(&mut self, subject: &str, problem: (Position, Option<Goal>), get: impl Fn(Field) -> Measured<Value>) {
         match check_games(self.board, problem, |field| get(field).known().cloned()) {
             Ok(replayed) => self.audit.solutions += replayed,
-            Err(fault) => self.fault(subject, fault),
+            Err(fault) => self.false_evidence(subject, fault),
         }
     }
 

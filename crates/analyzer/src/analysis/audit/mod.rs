@@ -22,6 +22,9 @@ use crate::{
 pub struct Audit {
     /// A sentence for each thing that is wrong.
     pub faults: Vec<String>,
+    /// The first fault that leaves a verdict or a game without evidence that holds.
+    #[serde(skip)]
+    pub false_evidence: Option<String>,
     /// Solutions that were replayed.
     pub solutions: usize,
     /// Class proofs that were rechecked.
@@ -41,7 +44,10 @@ pub fn audit(analysis: &Analysis) -> Audit {
     let parsed = analysis.board.to_board().and_then(|board| Ok((Scope::from_info(&board, &analysis.request)?, board)));
     let (scope, board) = match parsed {
         Ok(parsed) => parsed,
-        Err(error) => return Audit { faults: vec![error.to_string()], ..Audit::default() },
+        Err(error) => {
+            let fault = error.to_string();
+            return Audit { faults: vec![fault.clone()], false_evidence: Some(fault), ..Audit::default() };
+        }
     };
     let mut auditor = Auditor { board: &board, scope: &scope, audit: Audit::default() };
     let listing = auditor.listing(analysis);
@@ -70,6 +76,11 @@ struct Auditor<'a> {
 impl Auditor<'_> {
     fn fault(&mut self, subject: &str, fault: impl std::fmt::Display) {
         self.audit.faults.push(format!("{subject}: {fault}"));
+    }
+
+    fn false_evidence(&mut self, subject: &str, fault: String) {
+        self.audit.false_evidence.get_or_insert_with(|| format!("{subject}: {fault}"));
+        self.fault(subject, fault);
     }
 
     fn start_subject(&self, vacant: Position) -> String {

@@ -88,7 +88,7 @@ impl SurveyFolder {
     /// The first of `visit`, or if a record cannot be read or is of a newer release.
     pub fn scan<E: From<Error>>(&self, mut visit: impl FnMut(Row) -> Result<(), E>) -> Result<SurveyStatus, E> {
         let (mut rows, mut totals, mut last) =
-            (StoredRows::new(&self.files, self.request(), None)?, Totals::default(), 0);
+            (StoredRows::new(&self.files, self.request(), None)?, Totals::new(self.request()), 0);
         for row in rows.by_ref() {
             let row = row?;
             // A bad board may have been taken off the end of the input.

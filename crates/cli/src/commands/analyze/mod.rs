@@ -2,10 +2,7 @@
 
 mod table;
 
-use std::{
-    path::{Path, PathBuf},
-    time::Duration,
-};
+use std::{path::PathBuf, time::Duration};
 
 use anyhow::{Context, Result, ensure};
 use clap::ValueHint;
@@ -13,6 +10,7 @@ use pegsol_analyzer::{Analysis, Estimate, Job, Measures, Outcome, Request, surve
 use pegsol_core::Board;
 use serde::Serialize;
 
+use super::page::{self, PAGE};
 use crate::{
     args::{
         flags::{EngineFlag, Limits},
@@ -29,7 +27,6 @@ use crate::{
     views::picture,
 };
 
-const REPORT: &str = "report.html";
 const ONE_FINISH: &str = "--finish takes one hole, or start";
 
 /// Decide every start of a board against every finish, and count if asked
@@ -96,13 +93,14 @@ pub fn run(args: Args, limits: &Limits) -> Result<Exit> {
     }
     let mut outcome = job.run(&work.control)?;
     outcome.analysis.notices.clone_from(&found.notices);
-    let is_timed = work.control.time_left().is_some();
+    let time_left = work.control.time_left();
     drop(work);
 
-    let reported = args.out.as_deref().zip(outcome.saved.as_ref()).map(|(folder, saved)| write_report(folder, saved));
-    let mut ending = args.ending(&outcome, is_timed);
-    if let Some(folder) = args.out.as_deref().filter(|_| matches!(reported, Some(Ok(())))) {
-        ending += &format!("Wrote analysis.json and {REPORT} in {}.\n", input::label(folder));
+    let saved = args.out.as_deref().zip(outcome.saved.take());
+    let reported = saved.map(|(folder, saved)| page::write(folder, time_left, move || html(&saved)));
+    let mut ending = args.ending(&outcome, time_left.is_some());
+    if let Some(folder) = args.out.as_deref().filter(|_| matches!(reported, Some(Ok(None)))) {
+        ending += &format!("Wrote analysis.json and {PAGE} in {}.\n", input::label(folder));
     }
     output::print(&match args.format {
         Format::Json => outcome.analysis.to_json() + "\n",
@@ -112,14 +110,13 @@ pub fn run(args: Args, limits: &Limits) -> Result<Exit> {
     if args.format == Format::Json && outcome.limit.is_some() && !limits.is_quiet() {
         output::note(&ending);
     }
-    reported.transpose()?;
-    Ok(Exit::of(true, outcome.limit))
+    Ok(Exit::of(true, reported.transpose()?.flatten().or(outcome.limit)))
 }
 
-fn write_report(folder: &Path, analysis: &Analysis) -> Result<()> {
-    let path = folder.join(REPORT);
-    let written = pegsol_report::write_html(analysis, &path);
-    written.with_context(|| format!("analysis.json is saved, but {} cannot be written", input::label(&path)))
+fn html(analysis: &Analysis) -> Result<String> {
+    let mut report = pegsol_report::Report::default();
+    report.add(analysis)?;
+    Ok(report.render(pegsol_report::Format::Html)?)
 }
 
 fn title(Found { board, read_as, .. }: &Found) -> String {

@@ -6,26 +6,23 @@ mod listener;
 mod outlet;
 mod table;
 
-use std::{
-    ops::ControlFlow,
-    path::{Path, PathBuf},
-    time::Duration,
-};
+use std::{ops::ControlFlow, path::PathBuf, time::Duration};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use clap::{ValueEnum, ValueHint};
 use pegsol_analyzer::{
     Measures,
     survey::{Finishing, Survey, SurveyRequest, Totals},
 };
 use pegsol_core::{Grid, read::Legend};
-use pegsol_report::text::csv_line;
+use pegsol_report::text::{csv_cell, csv_line};
 use serde_json::json;
 
 use self::{
     inputs::{Inputs, WRITTEN},
     listener::Listener,
 };
+use super::page;
 use crate::{
     args::{
         flags::{EngineFlag, Limits},
@@ -115,18 +112,20 @@ pub fn run(args: Args, limits: &Limits) -> Result<Exit> {
     let work = limits.begin(args.engine)?.saving_every(args.save_every);
     let mut listener = Listener::new(&args, &request, &work.progress, inputs.count_meanwhile(limits.is_quiet())?);
     let totals = survey.run(inputs.read_meanwhile()?, &work.control, |event| listener.hear(event))?;
-    let (heard, is_timed) = (listener.finish()?, work.control.time_left().is_some());
+    let (heard, time_left) = (listener.finish()?, work.control.time_left());
     drop(work);
     if heard.pipe == Pipe::Closed {
         return Ok(Exit::Done);
     }
 
     let report = heard.report.filter(|_| heard.is_listed).zip(args.out.as_deref());
-    let reported = report.map(|(report, folder)| write_report(&report, folder));
-    let mut ending = args.ending(&totals, heard.is_cut, is_timed);
-    ending.extend(reported.iter().flatten().cloned());
+    let reported = report.map(|(report, folder)| page::write(folder, time_left, move || Ok(report.to_html())));
+    let mut ending = args.ending(&totals, heard.is_cut, time_left.is_some());
+    if let Some(folder) = args.out.as_deref().filter(|_| matches!(reported, Some(Ok(None)))) {
+        ending += &format!("Wrote {} in {}.\n", WRITTEN.join(" and "), input::label(folder));
+    }
     output::print(&match args.format {
-        RowFormat::Table if args.totals || totals.boards == 0 => totals::sentence(&totals) + &ending,
+        RowFormat::Table if args.totals || totals.boards == 0 => totals::alone(&totals) + &ending,
         RowFormat::Table => format!("\n{}{ending}", totals::sentence(&totals)),
         RowFormat::Json if args.totals => output::json_line(&totals)?,
         RowFormat::Csv if args.totals => as_csv(&json!(totals)),
@@ -136,17 +135,8 @@ pub fn run(args: Args, limits: &Limits) -> Result<Exit> {
     if args.format != RowFormat::Table && totals.limit.is_some() && !limits.is_quiet() {
         output::note(&ending);
     }
-    reported.transpose()?;
-    Ok(Exit::of(true, totals.limit).max(if totals.bad > 0 { Exit::Error } else { Exit::Done }))
-}
-
-fn write_report(report: &pegsol_report::SurveyReport, folder: &Path) -> Result<String> {
-    let [rows, page] = WRITTEN;
-    let path = folder.join(page);
-    report
-        .write_html(&path)
-        .with_context(|| format!("the rows are saved, but {} cannot be written", input::label(&path)))?;
-    Ok(format!("Wrote {rows} and {page} in {}.\n", input::label(folder)))
+    let limit = reported.transpose()?.flatten().or(totals.limit);
+    Ok(Exit::of(true, limit).max(if totals.bad > 0 { Exit::Error } else { Exit::Done }))
 }
 
 /// Reads the input, and fails only if it has no good board: bad ones would not stop the survey either.
@@ -173,11 +163,10 @@ fn dry_run(inputs: &Inputs, format: RowFormat) -> Result<Exit> {
     Ok(if bad < boards { Exit::Done } else { Exit::Error })
 }
 
-/// An object of words and numbers as a header and one line.
+/// An object of words, numbers and lists of words as a header and one line.
 fn as_csv(object: &serde_json::Value) -> String {
     let fields = || object.as_object().into_iter().flatten();
-    let cell = |value: &serde_json::Value| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
-    csv_line(fields().map(|(key, _)| key)) + &csv_line(fields().map(|(_, value)| cell(value)))
+    csv_line(fields().map(|(key, _)| key)) + &csv_line(fields().map(|(_, value)| csv_cell(value)))
 }
 
 impl Args {

@@ -67,9 +67,9 @@ fn every_report_has_the_sweeps() {
 fn a_game_that_does_not_hold_is_refused() {
     let analysis = analyze("triangle15 --start a1 --finish a1 --measure games,sweeps");
     for (pointer, game, cause) in [
-        ("/starts/0/shortest_game", "a3-a1", "start a1: its shortest_game is not played to the end"),
-        ("/starts/0/finishes/0/sweep_solution", "a3-a1", "a1 → a1: its sweep_solution does not leave one peg"),
-        ("/starts/0/finishes/0/finishing_sweep_solution", "a1-a3", "its finishing_sweep_solution cannot be played"),
+        ("/starts/0/shortest_game", "a3-a1", "its shortest_game ends where a jump is left"),
+        ("/starts/0/finishes/0/sweep_solution", "a3-a1", "its sweep_solution leaves"),
+        ("/starts/0/finishes/0/finishing_sweep_solution", "a1-a3", "in its finishing_sweep_solution"),
     ] {
         report(&edited(&analysis, pointer, json!(game)), "html").refuses(cause);
     }

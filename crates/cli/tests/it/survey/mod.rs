@@ -2,6 +2,7 @@
 
 mod folder;
 mod graphs;
+mod totals;
 
 use std::{
     fs,
@@ -87,6 +88,7 @@ fn totals_name_the_bad_boards_on_standard_error() {
     let ran = run_on("survey - --finish v3 --totals --format json", "Bw\nC~\nCF\n").exits(2);
     let totals = json!({
         "format": "pegsol-survey-totals", "version": 1, "boards": 3, "solvable": 1, "freely_solvable": 0, "unknown": 0, "bad": 1,
+        "finish": "v3", "measures": [],
     });
     assert_eq!(ran.json(), totals);
     assert!(ran.stderr.contains("Bw: ") && ran.stderr.contains("v3"), "{}", ran.stderr);
