@@ -4,18 +4,16 @@ use pegsol_core::{Board, CountFrom, Grid, Hole, Jump, Notation, Position, Soluti
 
 use super::{
     panel::{Move, Panel},
-    shape::{Disc, Drawing, FONT_SIZE, Label, Point, Shape},
+    shape::{Disc, Drawing, FONT_SIZE, Label, PAGE, Shape, Strip},
 };
-use crate::plane;
+use crate::plane::{self, Point};
 
 /// The distance between neighbouring holes.
 const PITCH: f64 = 22.0;
 /// From a frame's corner to its first hole, and from its last hole to its far edge.
 const MARGINS: (f64, f64) = (1.5 * PITCH, 0.7 * PITCH);
-/// The width of a row of boards: at 12 cm, the width of a page of text, captions are still legible.
-const ROW_WIDTH: f64 = 740.0;
-/// A figure grows wider than `ROW_WIDTH` rather than taller than this many times its width, the shape of a page.
-const MOST_HEIGHT_TO_WIDTH: f64 = 1.5;
+/// Text that stands under all the boards gets at least this width.
+const LEAST_NOTE_WIDTH: f64 = 520.0;
 /// A narrow board gets this much room anyway, so that a move fits on a line of its caption.
 const LEAST_PANEL_WIDTH: f64 = 5.0 * PITCH;
 const LINE_HEIGHT: f64 = 1.25 * FONT_SIZE;
@@ -37,76 +35,95 @@ pub struct Naming {
 }
 
 /// The panels in rows, each with its caption under it.
+///
+/// A graph has a board for each move, so a game on one that passes a page is drawn as its start, with the moves in
+/// words. One whose names pass a page has numbers, and a key.
 pub fn draw(board: &Board, panels: &[Panel], naming: Naming, title: String) -> Drawing {
-    let points = plane::points(board);
-    let frame = Frame::of(board, &points, naming);
-    let captions: Vec<_> = panels.iter().map(|panel| frame.caption(panel)).collect();
-    let row_height = |captions: &[Vec<String>]| {
-        frame.height + LINE_HEIGHT * captions.iter().map(Vec::len).max().unwrap_or(0) as f64 + PITCH / 2.0
-    };
-    let size = |columns: usize| {
-        (frame.width * columns as f64 + PITCH / 2.0, captions.chunks(columns).map(row_height).sum::<f64>())
-    };
-    // Spread the panels evenly over as few rows as they need.
-    let rows = panels.len().div_ceil(((ROW_WIDTH / frame.width) as usize).max(1));
-    let fits_a_page = |&columns: &usize| size(columns).1 <= size(columns).0.max(ROW_WIDTH) * MOST_HEIGHT_TO_WIDTH;
-    let columns = (panels.len().div_ceil(rows)..panels.len()).find(fits_a_page).unwrap_or(panels.len());
-
-    let (mut shapes, mut top) = (Vec::new(), 0.0);
-    for (panels, captions) in panels.chunks(columns).zip(captions.chunks(columns)) {
-        if board.grid().is_lattice() {
-            shapes.extend(Frame { corner: (0.0, top), ..frame }.axes());
-        }
-        for (column, (panel, caption)) in panels.iter().zip(captions).enumerate() {
-            shapes.extend(Frame { corner: (frame.width * column as f64, top), ..frame }.shapes(panel, caption));
-        }
-        top += row_height(captions);
+    let (points, is_lattice) = (plane::points(board), board.grid().is_lattice());
+    let (mut frame, mut notes) = (Frame::of(board, &points, naming), Vec::new());
+    if !is_lattice && naming.notation == Notation::Standard && frame.width.max(frame.height) > PAGE.0 {
+        frame = Frame::of(board, &points, Naming { notation: Notation::Numbers, ..naming });
+        let key = board.holes().map(|hole| format!("{}:\u{a0}{}", frame.number(hole), board.hole_name(hole)));
+        notes.push(Vec::from_iter(key).join(", "));
     }
-    let (width, height) = size(columns);
-    Drawing { title, width, height, shapes }
+    let mut rows = frame.rows(panels);
+    if let [first, .., last] = panels
+        && !is_lattice
+        && rows.iter().map(|row| row.height).sum::<f64>() > PAGE.1
+    {
+        let moves = panels.iter().flat_map(|panel| &panel.moves).map(|each| frame.written(each));
+        notes.insert(0, format!("{}: {}", last.caption, Vec::from_iter(moves).join(", ")));
+        rows = frame.rows(&[Panel::still(first.pegs)]);
+    }
+
+    let least_width = if notes.is_empty() { 0.0 } else { LEAST_NOTE_WIDTH };
+    let width = rows.iter().map(|row| row.width).fold(least_width, f64::max);
+    rows.extend(notes.iter().flat_map(|note| wrap(note, width - PITCH)).map(|line| {
+        let text = Shape::Text(Label::Caption, (PITCH, LINE_HEIGHT / 2.0), line);
+        Strip { width, height: LINE_HEIGHT, shapes: vec![text] }
+    }));
+    Drawing { title, width, rows }
 }
 
 /// The room for one board, with a margin above and to the left for the labels of its columns and rows.
 #[derive(Clone, Copy)]
 struct Frame<'a> {
     board: &'a Board,
-    /// The holes, in the grid's own units.
+    /// The holes, in units of `pitch`.
     points: &'a [Point],
+    pitch: f64,
     naming: Naming,
-    corner: Point,
+    left: f64,
     width: f64,
     height: f64,
-    /// Where the first margin ends, in the same units.
-    leftmost: f64,
 }
 
 impl<'a> Frame<'a> {
     fn of(board: &'a Board, points: &'a [Point], naming: Naming) -> Self {
+        let has_names = board.grid().is_lattice() || naming.notation == Notation::Standard;
+        let pitch = PITCH * if has_names { plane::spacing(board) } else { plane::GRAPH_SPACING };
+        let (right, bottom) = points.iter().fold((0.0, 0.0), |(right, bottom), (x, y)| (x.max(right), y.max(bottom)));
         // A name may be wider than its hole.
-        let overhang = (plane::spacing(board) - 1.0) / 2.0;
-        let leftmost = points.iter().map(|(x, _)| x - overhang).fold(f64::INFINITY, f64::min);
-        let (right, bottom) =
-            points.iter().fold((leftmost, 0.0), |(right, bottom), (x, y)| ((x + overhang).max(right), y.max(bottom)));
-        let width = ((right - leftmost) * PITCH + MARGINS.0 + MARGINS.1).max(LEAST_PANEL_WIDTH);
-        let height = bottom * PITCH + MARGINS.0 + MARGINS.1;
-        Self { board, points, naming, corner: (0.0, 0.0), width, height, leftmost }
+        let width = (right * pitch + (pitch - PITCH) + MARGINS.0 + MARGINS.1).max(LEAST_PANEL_WIDTH);
+        Self { board, points, pitch, naming, left: 0.0, width, height: bottom * pitch + MARGINS.0 + MARGINS.1 }
     }
 
-    fn placed(&self, (x, y): Point) -> Point {
-        (self.corner.0 + MARGINS.0 + (x - self.leftmost) * PITCH, self.corner.1 + MARGINS.0 + y * PITCH)
+    /// The panels, spread evenly over as few rows as the width of a page allows.
+    fn rows(&self, panels: &[Panel]) -> Vec<Strip> {
+        let rows = panels.len().div_ceil((((PAGE.0 - PITCH / 2.0) / self.width) as usize).max(1));
+        let row = |panels: &[Panel]| {
+            let (mut shapes, mut lines) = (if self.board.grid().is_lattice() { self.axes() } else { Vec::new() }, 0);
+            for (column, panel) in panels.iter().enumerate() {
+                let caption = self.caption(panel);
+                shapes.extend(Frame { left: self.width * column as f64, ..*self }.shapes(panel, &caption));
+                lines = lines.max(caption.len());
+            }
+            let height = self.height + LINE_HEIGHT * lines as f64 + PITCH / 2.0;
+            Strip { width: self.width * panels.len() as f64 + PITCH / 2.0, height, shapes }
+        };
+        panels.chunks(panels.len().div_ceil(rows)).map(row).collect()
     }
 
     fn point(&self, hole: Hole) -> Point {
-        self.placed(self.points[hole.index()])
+        let (x, y) = self.points[hole.index()];
+        (self.left + MARGINS.0 + (self.pitch - PITCH) / 2.0 + x * self.pitch, MARGINS.0 + y * self.pitch)
+    }
+
+    fn number(&self, hole: Hole) -> String {
+        (hole.index() as u32 + self.naming.count_from.first_number()).to_string()
+    }
+
+    fn written(&self, each: &Move) -> String {
+        let Naming { notation, count_from } = self.naming;
+        each.jumps.iter().copied().collect::<Solution>().write_counting(self.board, notation, count_from)
     }
 
     /// What a board that is on no lattice has in place of axes: its edges, and a name over each hole.
     fn edges_and_names(&self) -> Vec<Shape> {
-        let Naming { notation, count_from } = self.naming;
+        let has_names = self.naming.notation == Notation::Standard;
         let name = |hole: Hole| {
             let (x, y) = self.point(hole);
-            let number = (hole.index() as u32 + count_from.first_number()).to_string();
-            let text = if notation == Notation::Standard { self.board.hole_name(hole) } else { number };
+            let text = if has_names { self.board.hole_name(hole) } else { self.number(hole) };
             Shape::Text(Label::Axis, (x, y - NAME_RISE), text)
         };
         let edges = Shape::Edges(self.board.edges().map(|edge| edge.map(|hole| self.point(hole))).collect());
@@ -119,27 +136,20 @@ impl<'a> Frame<'a> {
         let coordinate = |at: i32| (at as u32 + count_from.first_coordinate()).to_string();
         let mut labels = Vec::new();
         for hole in board.holes() {
-            let (row, column) = board.cell(hole);
-            let name = board.hole_name(hole);
+            let ((row, column), (x, y), name) = (board.cell(hole), self.point(hole), board.hole_name(hole));
             let (row_label, column_label) = match notation {
-                Notation::Numbers => ((hole.index() as u32 + count_from.first_number()).to_string(), None),
+                Notation::Numbers => (self.number(hole), None),
                 Notation::Coords => (coordinate(row), Some(coordinate(column))),
                 _ => (name[1..].to_owned(), Some(name[..1].to_owned())),
             };
             if (0..column).all(|before| board.hole_at((row, before)).is_none()) {
-                labels.push(Shape::Text(
-                    Label::Axis,
-                    (self.corner.0 + MARGINS.0 - PITCH, self.point(hole).1),
-                    row_label,
-                ));
+                labels.push(Shape::Text(Label::Axis, (MARGINS.0 - PITCH, y), row_label));
             }
             if (0..row).all(|above| board.hole_at((above, column)).is_none()) {
                 // A triangular grid's columns slant, so each label stays next to its column's first hole.
-                let above = if board.grid() == Grid::Triangular { row - 1 } else { -1 };
-                labels.extend(
-                    column_label
-                        .map(|text| Shape::Text(Label::Axis, self.placed(board.grid().point((above, column))), text)),
-                );
+                let (right, down) = board.grid().point((if board.grid() == Grid::Triangular { 1 } else { row + 1 }, 0));
+                let at = (x - right * PITCH, y - down * PITCH);
+                labels.extend(column_label.map(|text| Shape::Text(Label::Axis, at, text)));
             }
         }
         labels
@@ -147,20 +157,9 @@ impl<'a> Frame<'a> {
 
     /// The lines under a panel: one or more for each move, then its own caption.
     fn caption(&self, panel: &Panel) -> Vec<String> {
-        let Naming { notation, count_from } = self.naming;
-        let written = |each: &Move| {
-            let text =
-                each.jumps.iter().copied().collect::<Solution>().write_counting(self.board, notation, count_from);
-            format!("{}. {}", each.number, text)
-        };
-        let characters = ((self.width - PITCH) / CHARACTER_WIDTH) as usize;
-        panel
-            .moves
-            .iter()
-            .map(written)
-            .chain([panel.caption.clone()])
-            .flat_map(|text| text.lines().flat_map(|line| wrap(line, characters)).collect::<Vec<_>>())
-            .collect()
+        let moves = panel.moves.iter().map(|each| format!("{}. {}", each.number, self.written(each)));
+        let text = Vec::from_iter(moves.chain([panel.caption.clone()])).join("\n");
+        text.lines().flat_map(|line| wrap(line, self.width - PITCH)).collect()
     }
 
     fn shapes(&self, panel: &Panel, caption: &[String]) -> Vec<Shape> {
@@ -176,10 +175,7 @@ impl<'a> Frame<'a> {
         let number = |each: &Move| Shape::Text(Label::MoveNumber, self.point(each.start()), each.number.to_string());
         shapes.extend(panel.moves.iter().map(number));
         for (line, text) in caption.iter().enumerate() {
-            let at = (
-                self.corner.0 + MARGINS.0 - Disc::Peg.radius(),
-                self.corner.1 + self.height + (line as f64 + 0.5) * LINE_HEIGHT,
-            );
+            let at = (self.left + MARGINS.0 - Disc::Peg.radius(), self.height + (line as f64 + 0.5) * LINE_HEIGHT);
             shapes.push(Shape::Text(Label::Caption, at, text.clone()));
         }
         shapes
@@ -212,10 +208,10 @@ impl<'a> Frame<'a> {
     }
 }
 
-/// Breaks `text` after hyphens and spaces into lines of at most `characters`, where its words allow.
-fn wrap(text: &str, characters: usize) -> Vec<String> {
-    let mut lines: Vec<String> = Vec::new();
-    for word in text.split_inclusive(['-', ' ']) {
+/// Breaks `text` after hyphens and spaces into lines of at most `width`, where its words allow.
+fn wrap(text: &str, width: f64) -> Vec<String> {
+    let (mut lines, characters) = (Vec::<String>::new(), (width / CHARACTER_WIDTH) as usize);
+    for word in text.split_inclusive(['-', ' ', '\n']) {
         match lines.last_mut() {
             Some(line) if line.chars().count() + word.trim_end().chars().count() <= characters => *line += word,
             _ => lines.push(word.to_owned()),

@@ -91,8 +91,10 @@ impl<'a> Figure<'a> {
     }
 
     /// The figure as a `tikzpicture`, for a LaTeX document that loads the package `tikz`.
+    ///
+    /// One that a page cannot hold legibly is a `tikzpicture` for each page.
     pub fn to_tikz(&self) -> String {
-        tikz::render(&self.drawing())
+        tikz::render(&self.drawing(), self.board)
     }
 
     fn drawing(&self) -> Drawing {

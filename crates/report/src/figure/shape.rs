@@ -1,7 +1,9 @@
 //! The plain shapes that a figure is made of. Lengths are SVG pixels, and y runs downward.
 
-pub type Point = (f64, f64);
+use crate::plane::Point;
 
+/// The most that a page of a paper holds with its text at 5 points.
+pub const PAGE: Point = (816.0, 1200.0);
 /// The size of all text.
 pub const FONT_SIZE: f64 = 12.0;
 /// The width of a move's path, and of a disc's outline.
@@ -11,6 +13,13 @@ pub const OUTLINE_WIDTH: f64 = 0.7;
 pub struct Drawing {
     /// Holds a user's text.
     pub title: String,
+    pub width: f64,
+    /// From top to bottom. A page may end between any two.
+    pub rows: Vec<Strip>,
+}
+
+/// A row of boards or a line of text, with its top left corner at (0, 0).
+pub struct Strip {
     pub width: f64,
     pub height: f64,
     /// Each is drawn over those before it.

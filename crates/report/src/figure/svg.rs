@@ -2,14 +2,20 @@
 
 use askama::filters::{Html, escape};
 
-use super::shape::{Disc, Drawing, FONT_SIZE, Label, OUTLINE_WIDTH, PATH_WIDTH, Point, Shape, rounded};
+use super::shape::{Disc, Drawing, FONT_SIZE, Label, OUTLINE_WIDTH, PATH_WIDTH, Shape, rounded};
+use crate::plane::Point;
 
 /// How far a line's baseline is below the middle of its digits.
 const BASELINE: f64 = 0.35 * FONT_SIZE;
 
 pub fn render(drawing: &Drawing) -> String {
-    let (width, height) = (drawing.width.ceil(), drawing.height.ceil());
-    let shapes: String = drawing.shapes.iter().map(|shape| element(shape) + "\n").collect();
+    let (mut shapes, mut top) = (String::new(), 0.0);
+    for row in &drawing.rows {
+        let elements: String = row.shapes.iter().map(|shape| element(shape) + "\n").collect();
+        shapes += &format!("<g transform=\"translate(0 {})\">\n{elements}</g>\n", rounded(top));
+        top += row.height;
+    }
+    let (width, height) = (drawing.width.ceil(), top.ceil());
     format!(
         r##"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}" role="img" font-family="Helvetica, Arial, sans-serif" font-size="{FONT_SIZE}">
 <title>{}</title>

@@ -1,7 +1,5 @@
 //! Maps of a board, which mark each hole as a start or as a finish.
 
-use std::collections::BTreeSet;
-
 use askama::Template;
 use pegsol_analyzer::analysis::VerdictKind;
 use pegsol_core::{Board, Hole, Position};
@@ -28,25 +26,26 @@ pub struct Geometry {
 
 impl Geometry {
     pub fn of(board: &Board) -> Self {
-        let scaled = |length: f64| (length * f64::from(PITCH)).round() as i32;
-        let points: Vec<_> = plane::points(board).into_iter().map(|(x, y)| (scaled(x), scaled(y))).collect();
-        let left = points.iter().map(|&(x, _)| x).min().unwrap_or(0);
-        let points: Vec<_> = points.into_iter().map(|(x, y)| (x - left + MARGIN, y + MARGIN)).collect();
+        let pitch = f64::from(PITCH) * plane::spacing(board);
+        let placed = |length: f64| (length * pitch).round() as i32 + MARGIN;
+        let points: Vec<_> = plane::points(board).into_iter().map(|(x, y)| (placed(x), placed(y))).collect();
         let (right, bottom) = points.iter().fold((0, 0), |(right, bottom), &(x, y)| (x.max(right), y.max(bottom)));
         Self { width: right + MARGIN, height: bottom + MARGIN, points }
     }
 
     /// A path with a stroke of `length` across each of `holes`. A wide pen turns the shortest strokes into dots.
-    fn strokes(&self, holes: Position, length: f64) -> String {
+    pub fn strokes(&self, holes: Position, length: f64) -> String {
         let stroke = |(x, y): (i32, i32)| format!("M{} {y}h{length}", x - length as i32 / 2);
         holes.holes().map(|hole| stroke(self.points[hole.index()])).collect()
     }
 
-    /// A path along every line that a jump can follow.
-    fn lines(&self, board: &Board) -> String {
-        let ends = |[a, b]: [Hole; 2]| (self.points[a.index()], self.points[b.index()]);
-        let steps: BTreeSet<_> = plane::steps(board).into_iter().map(ends).collect();
-        steps.into_iter().map(|((x, y), (u, v))| format!("M{x} {y}L{u} {v}")).collect()
+    /// A path along the edges of a graph, or else along each step of a jump.
+    pub fn lines(&self, board: &Board) -> String {
+        let is_step =
+            |&[a, b]: &[Hole; 2]| board.jumps().iter().any(|jump| [[a, b], [b, a]].contains(&[jump.from, jump.over]));
+        let steps = board.edges().filter(|edge| !board.grid().is_lattice() || is_step(edge));
+        let ends = steps.map(|edge| edge.map(|hole| self.points[hole.index()]));
+        ends.map(|[(x, y), (u, v)]| format!("M{x} {y}L{u} {v}")).collect()
     }
 }
 

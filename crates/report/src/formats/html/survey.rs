@@ -2,7 +2,7 @@
 
 use askama::Template;
 use pegsol_analyzer::survey::Row;
-use pegsol_core::{Board, Hole};
+use pegsol_core::Board;
 
 use super::table::HtmlTable;
 use crate::{
@@ -20,7 +20,7 @@ const STYLE: &str = concat!(
 const SCRIPT: &str = concat!(
     include_str!("../../../templates/js/board.js"),
     include_str!("../../../templates/js/tables.js"),
-    "makeSortable(document);\n",
+    "prepareTables(document);\n",
 );
 
 /// Laying out a graph takes time in proportion to its pairs of vertices. This many take a fraction of a second, and are
@@ -52,10 +52,8 @@ pub fn render(mut text: SurveyText, rows: &[Row]) -> String {
 
 /// A dot for each hole and, off the lattices, a line for each edge. It has three elements whatever the board.
 fn thumbnail(board: &Board) -> String {
-    let Geometry { width, height, points, .. } = Geometry::of(board);
-    let point = |hole: Hole| format!("{} {}", points[hole.index()].0, points[hole.index()].1);
-    let edges = (!board.grid().is_lattice()).then(|| board.edges()).into_iter().flatten();
-    let edges: String = edges.map(|[a, b]| format!("M{}L{}", point(a), point(b))).collect();
-    let holes: String = board.holes().map(|hole| format!("M{}h0", point(hole))).collect();
+    let geometry @ Geometry { width, height, .. } = Geometry::of(board);
+    let edges = if board.grid().is_lattice() { String::new() } else { geometry.lines(board) };
+    let holes = geometry.strokes(board.full(), 0.0);
     format!(r#"<svg viewBox="0 0 {width} {height}" aria-hidden="true"><path d="{edges}"/><path d="{holes}"/></svg>"#)
 }
