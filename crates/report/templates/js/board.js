@@ -2,8 +2,11 @@
 
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
-function element(tag, text = "") {
-  return Object.assign(document.createElement(tag), { textContent: text });
+/** Strings among `children` stay text. */
+function element(tag, ...children) {
+  const node = document.createElement(tag);
+  node.append(...children);
+  return node;
 }
 
 function counted(number, noun) {

@@ -28,15 +28,11 @@ class Chart {
 
   #fillTable(caption, titles, rows) {
     const table = this.section.querySelector("table");
-    const row = (cells) => {
-      const node = element("tr");
-      node.append(...cells);
-      return node;
-    };
+    const row = (cells) => element("tr", ...cells);
     this.section.querySelector(".caption").textContent = table.parentElement.ariaLabel = caption;
     table.tHead.replaceChildren(row(titles.map((title) => Object.assign(element("th", title), { scope: "col" }))));
     table.tBodies[0].replaceChildren(...rows.map((cells) => row(cells.map((text) => figureElement("td", text)))));
-    makeSortable(table);
+    prepareTables(table);
   }
 }
 

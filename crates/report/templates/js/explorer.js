@@ -4,7 +4,8 @@
 const VERDICT = "verdict";
 
 function showFacts(panel, facts) {
-  panel.querySelector(".facts").replaceChildren(...facts.flatMap(([term, text]) => [element("dt", term), figureElement("dd", text)]));
+  const fact = ([term, text]) => element("div", element("dt", term), figureElement("dd", text));
+  panel.querySelector(".facts").replaceChildren(...facts.map(fact));
 }
 
 class Explorer {
@@ -62,7 +63,12 @@ class Explorer {
     const finish = find("finish", holes.map((name, hole) => finishes.has(hole) && name));
     const measureNames = [VERDICT, ...measures.map(({ name }) => name)];
     const measure = measureNames[find("measure", measureNames)] ?? this.choice.measure;
-    this.#show({ start, finish, measure, game: address.get("game") });
+    const game = address.get("game") ?? undefined;
+    this.#show({ start, finish, measure, game });
+    if (game && game !== this.outcome.menu.value) {
+      lacking.push(`game ${game}`);
+      this.choice.game = undefined;
+    }
     return lacking;
   }
 
@@ -97,15 +103,16 @@ class Explorer {
       const button = element("button", verdict.textContent);
       button.title = `Show ${start.textContent} → ${finish.textContent} on the board`;
       button.addEventListener("click", () => {
-        this.#choose({ start: Number(start.dataset.key), finish: Number(finish.dataset.key), game: undefined }, true);
+        this.#choose({ start: Number(start.dataset.key), finish: Number(finish.dataset.key) }, true);
         this.outcome.reveal();
       });
       verdict.replaceChildren(button);
     }
   }
 
+  /** A game belongs to its start or pair, so a new finish shows its own solution or proof. */
   #choose(change, isJump = false) {
-    this.#show({ ...this.choice, ...change });
+    this.#show({ ...this.choice, ...("finish" in change && { game: undefined }), ...change });
     this.onChoice(this, isJump);
   }
 

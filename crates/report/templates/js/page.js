@@ -15,7 +15,7 @@ function explorerOf(article) {
   if (!explorers.has(article)) {
     const folded = article.querySelector("noscript");
     if (folded) folded.outerHTML = folded.textContent;
-    makeSortable(article);
+    prepareTables(article);
     explorers.set(article, new Explorer(article, writeAddress));
   }
   return explorers.get(article);
@@ -32,6 +32,13 @@ function writeAddress(explorer, isJump) {
   // Browsers limit how often a page may change its address, so a burst of choices is written once.
   if (isJump) write();
   else queueMicrotask(write);
+}
+
+/** Takes a board that is being closed out of the address. A link to it would otherwise change nothing, and so not open it. */
+function leaveAddress(article) {
+  if (current?.article !== article && !article.contains(document.getElementById(location.hash.slice(1)))) return;
+  current = null;
+  history.replaceState("seen", "", location.href.split("#")[0]);
 }
 
 /** Shows what the address names. Returns the element to bring into view, if any. */
@@ -63,11 +70,17 @@ function followAnchor(id) {
   return document.getElementById(id);
 }
 
-makeSortable(document);
+prepareTables(document);
 for (const article of articles) {
   const details = article.querySelector("details");
-  if (details) details.addEventListener("toggle", () => details.open && explorerOf(article));
-  else explorerOf(article);
+  if (!details) explorerOf(article);
+  // A search within the page opens a board too.
+  details?.addEventListener("toggle", () => details.open && explorerOf(article));
+  details?.firstChild.addEventListener("click", (event) => {
+    if (details.open) return leaveAddress(article);
+    event.preventDefault();
+    writeAddress(explorerOf(article), false);
+  });
 }
 addEventListener("beforeprint", () => articles.forEach(explorerOf));
 

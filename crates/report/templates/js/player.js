@@ -27,7 +27,7 @@ class Player {
   load(vacant, finish, moves, note) {
     Object.assign(this, { vacant, finish, moves });
     this.jumps = moves.flatMap((path, move) => this.#jumpsOf(path).map((jump) => ({ ...jump, move })));
-    this.items = moves.map((path, move) => element("span", this.#written(path) + (move + 1 < moves.length ? "," : "")));
+    this.items = moves.map((path, move) => element("span", this.#written(path, move) + (move + 1 < moves.length ? "," : "")));
     this.root.querySelector(".moves").replaceChildren(...this.items.flatMap((item) => [item, " "]));
     const length = `${counted(this.jumps.length, "jump")} in ${counted(moves.length, "move")}.`;
     this.root.querySelector(".about").textContent = `${length} ${note}`;
@@ -45,15 +45,17 @@ class Player {
   #jumpsOf(path) {
     return path.flatMap(({ hole: to, isOver }, at) => {
       if (at === 0 || isOver) return [];
-      const stops = path.slice(at - (path[at - 1].isOver ? 2 : 1), at + 1);
-      const from = stops[0].hole;
-      return [{ from, over: stops[1].isOver ? stops[1].hole : this.board.between(from, to), to, stops }];
+      const before = path[at - 1];
+      if (before.isOver) return [{ from: path[at - 2].hole, over: before.hole, to }];
+      return [{ from: before.hole, over: this.board.between(before.hole, to), to }];
     });
   }
 
-  #written(path) {
-    const { holes } = this.board.data;
-    return path.map(({ hole, isOver }) => (isOver ? `(${holes[hole]})` : holes[hole])).join("-");
+  /** Off a lattice the eye cannot tell which hole is jumped, so each is named. */
+  #written(path, move) {
+    const { holes, lines } = this.board.data;
+    const step = ({ over, to }) => (lines ? `-(${holes[over]})-${holes[to]}` : `-${holes[to]}`);
+    return holes[path[0].hole] + this.jumps.filter((jump) => jump.move === move).map(step).join("");
   }
 
   #seek(played) {
@@ -103,7 +105,7 @@ class Player {
     first.ariaDisabled = back.ariaDisabled = this.played === 0;
     next.ariaDisabled = last.ariaDisabled = this.played === this.jumps.length;
     this.root.querySelector(".progress").textContent = jump
-      ? `Jump ${this.played} of ${this.jumps.length}: ${this.#written(jump.stops)}. ${counted(pegs.size, "peg")} left.`
+      ? `Jump ${this.played} of ${this.jumps.length}: ${holes[jump.from]} over ${holes[jump.over]} to ${holes[jump.to]}. ${counted(pegs.size, "peg")} left.`
       : `The start, with ${counted(pegs.size, "peg")}.`;
   }
 }

@@ -1,4 +1,4 @@
-// Tables: sorting by a click on a column's title, and cells for figures.
+// Tables: sorting by a click on a column's title, a cue where they scroll, and cells for figures.
 
 /** Whole numbers are BigInts, since counts pass 2^53. A missing value is null. */
 function sortKey(cell) {
@@ -18,19 +18,37 @@ function sortBy(title) {
   body.append(...rows.map(([, row]) => row));
 }
 
-function makeSortable(root) {
+/** Says under `box` what it hides, for as long as it does. Without scripts, no box is limited in height. */
+function showWhatIsHidden(box) {
+  const cue = Object.assign(element("p"), { className: "more" });
+  const update = () => {
+    const below = box.scrollHeight - box.clientHeight - box.scrollTop > 1;
+    const right = box.scrollWidth - box.clientWidth - box.scrollLeft > 1;
+    const hidden = [below && "rows ↓", right && "columns →"].filter(Boolean);
+    cue.textContent = hidden.length ? `Scroll for more ${hidden.join(" and ")}` : "";
+    box.classList.toggle("unfinished", below);
+  };
+  box.classList.add("limited");
+  box.after(cue);
+  box.addEventListener("scroll", update);
+  const observer = new ResizeObserver(update);
+  observer.observe(box);
+  observer.observe(box.firstElementChild);
+}
+
+/** Makes the tables within `root` sort and scroll. */
+function prepareTables(root) {
   for (const title of root.querySelectorAll("th:not(:has(button))")) {
     const button = element("button", title.textContent);
     button.addEventListener("click", () => sortBy(title));
     title.replaceChildren(button);
   }
+  root.querySelectorAll(".scroll:not(.limited)").forEach(showWhatIsHidden);
 }
 
-/** An element with a figure, which may break after a comma. Words that stand in for a figure are marked. */
+/** An element with a figure. Words that stand in for one are marked. */
 function figureElement(tag, text) {
-  const node = element(tag);
-  node.append(...text.split(/(?<=,)/).flatMap((group, index) => (index ? [element("wbr"), group] : [group])));
+  const node = element(tag, text);
   node.classList.toggle("missing", !/\d/.test(text));
   return node;
 }
-
