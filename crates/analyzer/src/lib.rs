@@ -23,6 +23,7 @@ pub mod analysis;
 mod engines;
 mod job;
 mod model;
+mod rules;
 mod runtime;
 mod solver;
 pub mod survey;

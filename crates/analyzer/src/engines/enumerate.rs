@@ -8,10 +8,8 @@
 
 use pegsol_core::{Goal, Position};
 
-use super::{
-    levels::{SearchResult, Trail},
-    lines::{AnyRules, Lines, Rules, Word, with_rules},
-};
+use super::levels::{SearchResult, Trail};
+use crate::rules::{AnyRules, LineSet, Rules, Word, with_rules};
 
 /// Visits every position that `start` can reach, or gives `None` if there are more than about `budget`.
 ///
@@ -26,7 +24,7 @@ fn enumerate_with<W: Word, const N: usize>(
     goals: &[Goal],
     budget: usize,
 ) -> Option<SearchResult> {
-    let (mut level, mut next) = (vec![(rules.state(start), Lines::NONE)], Vec::new());
+    let (mut level, mut next) = (vec![(rules.state(start), LineSet::NONE)], Vec::new());
     // As in the beam search, a repeat that slips through costs time and nothing else.
     let mut seen = Vec::new();
     let mut trail = Trail::<N>::default();

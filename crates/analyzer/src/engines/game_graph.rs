@@ -6,12 +6,10 @@
 use pegsol_core::{Board, Goal, Position, Solution};
 use rustc_hash::FxHashMap;
 
-use super::{
-    Finding, Findings, Question,
-    lines::{AnyRules, Lines, Rules, Word, with_rules},
-};
+use super::{Finding, Findings, Question};
 use crate::{
     model::{Count, Field, Measure, Measurements},
+    rules::{AnyRules, LineSet, Rules, Word, check_solution, game_through, with_rules},
     runtime::Error,
 };
 
@@ -82,7 +80,7 @@ impl GameGraph {
             numbers.clear();
             numbers.reserve(level.len());
             for state in level.drain(..) {
-                for line in rules.legal(&state, Lines::NONE) {
+                for line in rules.legal(&state, LineSet::NONE) {
                     let child = state.after(&rules.lines[line]);
                     graph.children.push(*numbers.entry(child.pegs).or_insert_with(|| {
                         next.push(child);
@@ -137,42 +135,27 @@ impl GameGraph {
     fn solution(&self, board: &Board, goal: Goal, solutions: &[u128]) -> Result<Solution, Error> {
         let next = |&position: &usize| self.children(position).find(|&child| solutions[child] > 0);
         let game: Vec<_> = std::iter::successors(Some(0), next).map(|position| self.positions[position]).collect();
-        let jump = |pair: &[Position]| board.legal_jumps(pair[0]).find(|jump| pair[0] ^ jump.mask() == pair[1]);
-        let solution: Solution = game.windows(2).filter_map(jump).collect();
-        match solution.replay(board, game[0]) {
-            Ok(end) if goal.is_met(end) => Ok(solution),
-            _ => Err(Error::Internal("a solution of a small game failed its replay".into())),
-        }
+        let solution = game_through(board, &game)?;
+        check_solution(board, game[0], goal, &solution).map(|()| solution)
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::engines::{plain_count, random_games};
+    use crate::engines::plain_count::{collect, for_random_games};
 
     #[test]
     fn it_agrees_with_a_plain_count() {
-        let (cases, mut counted) = (random_games::cases(200), 0);
-        for seed in 0..cases {
-            let mut question = random_games::question(seed, &mut fastrand::Rng::with_seed(seed));
-            question.of_start = Default::default();
-            for (_, measures) in &mut question.goals {
-                *measures = measures
-                    .iter()
-                    .filter(|measure| ![Measure::Reachable, Measure::Shortest, Measure::Levels].contains(measure))
-                    .collect();
-            }
-            let Some(expected) = plain_count::findings(&question, 5000) else { continue };
-            let (rules, mut found) = (AnyRules::new(&question.board), Vec::new());
-            let mut keep = |finding| {
-                found.push(finding);
-                Ok(())
-            };
-            assert!(suits(&question) && count(&rules, &question, usize::MAX, &mut keep).unwrap());
-            plain_count::assert_agrees(&question, &expected, &found, &format!("seed {seed}"));
-            counted += 1;
-        }
-        assert!(counted > cases / 2);
+        for_random_games(200, 5000, |mut game, _, case| {
+            game.question.of_start = Default::default();
+            let is_counted =
+                |measure: &Measure| ![Measure::Reachable, Measure::Shortest, Measure::Levels].contains(measure);
+            game.question.goals.iter_mut().for_each(|goal| goal.1 = goal.1.iter().filter(is_counted).collect());
+            let rules = AnyRules::new(&game.question.board);
+            let (found, counted) = collect(|found| count(&rules, &game.question, usize::MAX, found));
+            assert!(suits(&game.question) && counted.unwrap());
+            game.assert_agrees(&found, case);
+        });
     }
 }

@@ -4,10 +4,10 @@
 
 use pegsol_core::{Board, Goal, Hole, Jump, Position};
 
-use super::lines::{Rules, Word};
+use crate::rules::{Rules, Word};
 
 /// What a position costs, in hundredths.
-struct Weights {
+struct CostWeights {
     /// For each side of a peg that does not touch another peg.
     perimeter: f64,
     /// For each peg, times its distance from the centre.
@@ -16,11 +16,11 @@ struct Weights {
     goal: f64,
 }
 
-const WEIGHTS: [Weights; 4] = [
-    Weights { perimeter: 100.0, centre: 100.0, goal: 50.0 },
-    Weights { perimeter: 100.0, centre: 250.0, goal: 0.0 },
-    Weights { perimeter: 50.0, centre: 100.0, goal: 150.0 },
-    Weights { perimeter: 100.0, centre: 30.0, goal: 30.0 },
+const WEIGHTS: [CostWeights; 4] = [
+    CostWeights { perimeter: 100.0, centre: 100.0, goal: 50.0 },
+    CostWeights { perimeter: 100.0, centre: 250.0, goal: 0.0 },
+    CostWeights { perimeter: 50.0, centre: 100.0, goal: 150.0 },
+    CostWeights { perimeter: 100.0, centre: 30.0, goal: 30.0 },
 ];
 
 /// How many variants differ in their weights. Later ones repeat those with other noise.
@@ -81,7 +81,7 @@ impl<W: Word> Heuristic<W> {
 }
 
 /// What a peg costs in each hole.
-fn hole_costs(board: &Board, goal: Goal, weights: &Weights, seed: u64) -> Vec<i32> {
+fn hole_costs(board: &Board, goal: Goal, weights: &CostWeights, seed: u64) -> Vec<i32> {
     let targets = if let Goal::Pattern(pattern) = goal { pattern } else { Position::EMPTY };
     let distances = if board.grid().is_lattice() { in_the_plane(board, targets) } else { in_steps(board, targets) };
     let mut random = fastrand::Rng::with_seed(seed);
@@ -112,7 +112,7 @@ mod tests {
     use pegsol_core::Grid;
 
     use super::*;
-    use crate::engines::lines::{AnyRules, with_rules};
+    use crate::rules::{AnyRules, with_rules};
 
     #[test]
     fn a_jump_costs_the_change_in_the_whole_position() {

@@ -2,7 +2,7 @@
 
 use pegsol_core::{MAX_JUMPS, Solution};
 
-use super::lines::SCANNED;
+use crate::rules::SCANNED;
 
 /// What a level-by-level search saw.
 pub(crate) struct SearchResult {

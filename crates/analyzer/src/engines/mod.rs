@@ -16,12 +16,10 @@
 pub(crate) mod beam;
 pub(crate) mod census;
 pub(crate) mod dfs;
-pub(crate) mod ends;
 pub(crate) mod enumerate;
 pub(crate) mod game_graph;
 pub(crate) mod heuristic;
 pub(crate) mod levels;
-pub(crate) mod lines;
 pub(crate) mod moves;
 pub(crate) mod pagoda_lp;
 #[cfg(test)]
@@ -30,6 +28,8 @@ mod question;
 #[cfg(test)]
 pub(crate) mod random_games;
 pub(crate) mod sweeps;
+#[cfg(test)]
+mod tests;
 pub(crate) mod tiny;
 pub(crate) mod windows;
 

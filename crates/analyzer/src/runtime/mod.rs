@@ -4,6 +4,8 @@ mod control;
 mod error;
 mod in_order;
 mod memory;
+#[cfg(test)]
+pub(crate) mod meter;
 pub(crate) mod record;
 pub(crate) mod simd;
 pub(crate) mod slab;

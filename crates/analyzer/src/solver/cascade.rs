@@ -9,12 +9,11 @@ use crate::{
     engines::{
         Finding, Question, beam, census,
         dfs::{self, Query},
-        ends::ends,
         heuristic::VARIANTS,
-        lines::with_rules,
         pagoda_lp, windows,
     },
     model::{Limit, Measures, Reason, Verdict},
+    rules::{ends, with_rules},
     runtime::{Control, Error, Halt, limited},
 };
 

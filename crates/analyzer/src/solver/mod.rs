@@ -40,8 +40,9 @@ pub(crate) use self::{
     strategy::{FEW_PEGS, counts_everything, plays_out_tiny_boards},
 };
 use crate::{
-    engines::{beam::beam, enumerate::enumerate, levels::SearchResult, lines::AnyRules},
+    engines::{beam::beam, enumerate::enumerate, levels::SearchResult},
     model::Limit,
+    rules::AnyRules,
     runtime::{Control, Error},
 };
 

@@ -13,7 +13,8 @@ use super::{
         is_nearly_full,
     },
     storage::{
-        Checkpoint, CheckpointFolder, Setup, Store, StoredQuestion, Table, TemporaryFile, free_disk, report_damage,
+        CensusSetup, Checkpoint, CheckpointFolder, Store, StoredQuestion, Table, TemporaryFile, free_disk,
+        report_damage,
     },
 };
 use crate::{
@@ -40,13 +41,12 @@ pub(super) struct Tuning {
 
 impl Default for Tuning {
     fn default() -> Self {
-        let (split, keep_first, chunk_budget) = Default::default();
         Self {
             simd: Simd::detect(),
             threads: rayon::current_num_threads(),
-            split,
-            keep_first,
-            chunk_budget,
+            split: None,
+            keep_first: None,
+            chunk_budget: None,
             leaves_per_program: LEAVES_PER_PROGRAM,
         }
     }
@@ -66,7 +66,7 @@ pub(super) struct Census<'a> {
 /// A census in one form.
 struct Attempt<'a> {
     layout: &'a Layout,
-    setup: Setup,
+    setup: CensusSetup,
     /// With more leaves than this it gives way to a larger form.
     max_leaves: Option<u64>,
     folder: Option<CheckpointFolder>,
@@ -138,7 +138,7 @@ impl<'a> Census<'a> {
         // A second forward pass would prune no more than the first.
         let is_pruned = !asked.reachable && asked.wants_winning_set() || asked.is_reversible(layout.board.full());
         let keep_first = self.tuning.keep_first.unwrap_or(!asked.goals.is_empty() && (fits || is_pruned));
-        let setup = Setup { question: asked.clone(), split: layout.split.clone(), keep_first };
+        let setup = CensusSetup { question: asked.clone(), split: layout.split.clone(), keep_first };
         let folder = self.scratch.map(|scratch| CheckpointFolder::new(scratch, setup.clone()));
         self.attempt(Attempt { layout, setup, max_leaves, folder, saved: None })
     }
@@ -163,7 +163,7 @@ impl<'a> Census<'a> {
     fn run_pipeline(&mut self, attempt: &mut Attempt, size: &Size, temporary: &Arc<TemporaryFile>) -> Result<(), Halt> {
         let Attempt { layout, max_leaves, .. } = *attempt;
         let (control, memory) = (self.control, self.control.memory());
-        let is_tiny = max_leaves.is_some_and(|leaves| leaves <= ONE_CHUNK.max_leaves);
+        let is_tiny = max_leaves.is_some_and(|leaves| leaves <= ONE_CHUNK.max_leaves) && size.large_kernel == 0.0;
         let most_threads = if layout.high_holes.is_empty() { 1 } else { self.tuning.threads };
         let threads = (1..=most_threads).rev().find(|&threads| size.least_memory(threads) <= memory as f64);
         let threads = threads.or(is_tiny.then_some(1)).ok_or(Limit::Memory)?;

@@ -5,12 +5,15 @@ use std::{fmt, io, sync::Arc};
 use pegsol_core::{Position, Symmetry};
 
 use super::{
-    kernel::{AnyChunk, Batch, LeafMap},
-    layout::{Group, Layout, Linear},
+    kernel::{AnyChunk, Batch, LeafMap, Picks},
+    layout::{Group, Layout},
     passes::Tables,
     storage::{Store, Table, TemporaryFile, temporary_folder},
 };
-use crate::runtime::{Control, Error, Halt};
+use crate::{
+    rules::Linear,
+    runtime::{Control, Error, Halt, simd::Simd},
+};
 
 /// The winning or the reachable positions of a game.
 ///
@@ -34,10 +37,10 @@ pub struct PositionSet {
     len: u64,
     distinct_len: u64,
     /// `None` if the set is empty.
-    stored: Option<Stored>,
+    stored: Option<StoredSet>,
 }
 
-struct Stored {
+struct StoredSet {
     layout: Layout,
     /// Each chunk's keys are in order.
     table: Table,
@@ -66,7 +69,7 @@ impl PositionSet {
         Self {
             len: total.positions,
             distinct_len: total.levels.iter().map(|level| level.0 + level.1).sum::<u64>() / symmetries.len() as u64,
-            stored: Some(Stored {
+            stored: Some(StoredSet {
                 layout: layout.clone(),
                 table,
                 group: group.clone(),
@@ -98,7 +101,7 @@ impl PositionSet {
     ///
     /// If a part of the set that is on disk cannot be read.
     pub fn contains(&self, position: Position) -> Result<bool, Error> {
-        let Some(stored @ Stored { layout, .. }) = &self.stored else { return Ok(false) };
+        let Some(stored @ StoredSet { layout, .. }) = &self.stored else { return Ok(false) };
         if position & layout.board.full() != position {
             return Ok(false);
         }
@@ -141,10 +144,10 @@ impl PositionSet {
         control: &Control,
         accept: &mut dyn FnMut(usize, Position) -> Result<bool, Error>,
     ) -> Result<Option<(usize, Position)>, Halt> {
-        let Some(Stored { layout, table, store, .. }) = &self.stored else { return Ok(None) };
+        let Some(StoredSet { layout, table, store, .. }) = &self.stored else { return Ok(None) };
         let off_rim = |holes: Position| layout.address(holes & layout.board.complement(layout.rim.holes));
         let addresses: Vec<_> = patterns.iter().map(|&(holes, pegs)| (off_rim(holes), off_rim(pegs))).collect();
-        let mut entries = Vec::new();
+        let (simd, mut entries) = (Simd::detect(), Picks::default());
         for (high, stored) in table.layers.iter().flat_map(|layer| &layer.chunks.0) {
             control.check()?;
             let blob = store.load(stored)?;
@@ -153,9 +156,9 @@ impl PositionSet {
             for (number, (mask, wanted)) in addresses.iter().enumerate().filter(|(_, at)| high & at.0.high == at.1.high)
             {
                 *budget = budget.checked_sub(chunk.len() as u64).ok_or(Halt::Budget)?;
-                chunk.entries_matching(mask.key, wanted.key, &mut entries);
+                chunk.entries_matching(simd, mask.key, wanted.key, &mut entries);
                 let (holes, pegs) = patterns[number];
-                for &entry in &entries {
+                for entry in entries.get().iter().map(|&entry| entry as usize) {
                     let (key, rim_class) = chunk.key(entry);
                     let (interior, rims) = (layout.interior(*high, key), layout.rim.patterns(rim_class));
                     for position in chunk.indices(entry).map(|index| interior | rims[index]) {
@@ -170,7 +173,7 @@ impl PositionSet {
     }
 }
 
-impl Stored {
+impl StoredSet {
     fn for_each<E: From<Error>>(
         &self,
         distinct: bool,

@@ -18,12 +18,12 @@ use pegsol_core::{Goal, Position};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::{
-    Search,
+    DepthFirst,
     dead_cache::{Bitmap, DeadCache},
 };
 use crate::{
-    engines::lines::Word,
     model::BoardInfo,
+    rules::Word,
     runtime::{
         Control, Error, Event,
         record::{Format, Found},
@@ -45,7 +45,7 @@ pub(super) struct CacheFolder {
 }
 
 impl CacheFolder {
-    pub fn new<W: Word, const N: usize>(folder: &Path, search: &Search<W, N>) -> Self {
+    pub fn new<W: Word, const N: usize>(folder: &Path, search: &DepthFirst<W, N>) -> Self {
         let (board, start, goal) = (&search.rules.board, search.start, search.goal);
         let pattern = if let Goal::Pattern(pattern) = goal { pattern } else { Position::EMPTY };
         let [start, pattern] = [start, pattern].map(|set| board.hole_names(set).join(","));
@@ -97,7 +97,7 @@ impl CacheFolder {
         for (blocks, path) in cache.best(SAVED_BLOCKS).chunks(part_blocks).zip(paths) {
             let mut payload = self.identity.to_vec();
             for &block in blocks {
-                payload.extend(&block.into().to_le_bytes()[..size_of::<W>()]);
+                payload.extend(&block.bits().to_le_bytes()[..size_of::<W>()]);
                 payload.extend(cache.get(block).iter().flat_map(|word| word.to_le_bytes()));
             }
             FORMAT.write(&path, &payload)?;

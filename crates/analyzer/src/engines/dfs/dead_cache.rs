@@ -16,7 +16,7 @@ use std::sync::{
 use dashmap::{DashMap, Entry};
 use rustc_hash::FxBuildHasher;
 
-use crate::{engines::lines::Word, runtime::lock};
+use crate::{rules::Word, runtime::lock};
 
 const BLOCK_BITS: u32 = 9;
 
@@ -147,7 +147,7 @@ impl<'a, W: Word> View<'a, W> {
 
     #[inline]
     fn copy(&mut self, key: W) -> &mut Local<W> {
-        let (block, cache) = (key >> BLOCK_BITS, self.cache);
+        let (block, cache) = (W::truncate(key.bits() >> BLOCK_BITS), self.cache);
         let slot = block.slot(self.copies.len().trailing_zeros());
         let slot = &mut self.copies[slot];
         if slot.as_ref().is_some_and(|copy| copy.block != block) {
@@ -180,6 +180,6 @@ fn hand_back<W: Word>(slot: &mut Option<Local<W>>, cache: &DeadCache<W>) {
 /// The word of its block's bitmap that stands for `key`, and its bit there.
 #[inline]
 fn place<W: Word>(key: W) -> (usize, u64) {
-    let low = key.into() as usize % (1 << BLOCK_BITS);
+    let low = key.bits() as usize % (1 << BLOCK_BITS);
     (low / 64, 1 << (low % 64))
 }

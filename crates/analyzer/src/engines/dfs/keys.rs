@@ -6,7 +6,7 @@
 
 use pegsol_core::{Goal, Hole, Position, Symmetry};
 
-use crate::engines::lines::{Rules, Word};
+use crate::rules::{Rules, Word, keeps_goal};
 
 pub(super) struct Keys<W> {
     pub symmetries: Vec<Symmetry>,
@@ -22,8 +22,7 @@ impl<W: Word> Keys<W> {
     pub fn new<const N: usize>(rules: &Rules<W, N>, start: Position, goal: Goal) -> Self {
         let (board, classes) = (&rules.board, rules.board.classes());
         let keeps = |symmetry: &&Symmetry| {
-            classes.of(symmetry.position(start)) == classes.of(start)
-                && if let Goal::Pattern(pattern) = goal { symmetry.fixes(pattern) } else { true }
+            classes.of(symmetry.position(start)) == classes.of(start) && keeps_goal(symmetry, goal)
         };
         let symmetries = board.symmetries().iter().filter(keeps).cloned().collect();
         let holes = board.complement(classes.determined()).holes().collect();

@@ -9,10 +9,9 @@ mod walk;
 use std::{
     path::Path,
     sync::{
-        atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering},
-        mpsc::{self, RecvTimeoutError},
+        Mutex,
+        atomic::{AtomicU64, AtomicUsize, Ordering},
     },
-    thread,
     time::{Duration, Instant},
 };
 
@@ -24,16 +23,13 @@ use self::{
     checkpoint::CacheFolder,
     dead_cache::DeadCache,
     keys::Keys,
-    prune::Pagodas,
-    walk::{Branch, Exit, Run, Walk},
+    prune::JumpPagodas,
+    walk::{Branch, Walk, WalkEnd, WalkGroup},
 };
 use crate::{
-    engines::{
-        beam::reversed,
-        heuristic::Heuristic,
-        lines::{AnyRules, Lines, Rules, Word, with_rules},
-    },
+    engines::{beam::reversed, heuristic::Heuristic},
     model::Limit,
+    rules::{AnyRules, Ends, LineSet, PagodaLearner, Rules, SCANNED, Word, with_rules},
     runtime::{Control, Error, Event, Halt},
 };
 
@@ -43,7 +39,16 @@ const FEW_SHARDS: usize = 4;
 
 /// The first plies are split until each thread has this many branches.
 const BRANCHES_PER_THREAD: usize = 256;
+/// A ply is not split into more branches than this, or than an eighth of the memory holds.
+const MOST_BRANCHES: usize = 1 << 19;
 
+/// What the tables take for each line, and a thread's stack for each line and peg.
+const TABLE_BYTES: usize = 400;
+const STACK_BYTES_PER_PEG: usize = 8;
+
+/// Pagodas are learned from positions of less than this depth, by so many linear programs at each depth.
+const LEARNING_DEPTH: u32 = 24;
+const LEARNING_TRIES: usize = 4;
 /// Positions to expand before pagodas are worth learning.
 const UNPRUNED: u64 = 100_000;
 
@@ -53,7 +58,7 @@ const PROBE: u64 = 4_000;
 const REPORT_EVERY: Duration = Duration::from_millis(500);
 
 /// A solution, or `None` when every line of play was refuted.
-pub(crate) type Outcome = Result<Option<Solution>, Halt>;
+pub(crate) type Decided = Result<Option<Solution>, Halt>;
 
 /// A problem for the search. Its start must have more pegs than its goal.
 #[derive(Clone, Copy)]
@@ -69,11 +74,11 @@ pub(crate) struct Query<'a> {
 ///
 /// A depth-first search that errs early stays lost for long, so many short ones find a solution
 /// sooner than one long one. They share what they prove. Gives [`Halt::Budget`] after `budget` positions.
-pub(crate) fn probe<W: Word, const N: usize>(rules: &Rules<W, N>, query: Query, budget: u64) -> Outcome {
+pub(crate) fn probe<W: Word, const N: usize>(rules: &Rules<W, N>, query: Query, budget: u64) -> Decided {
     let backward = reversed(&rules.board, query.start, query.goal).map(|(start, goal)| Query { start, goal, ..query });
     let sides = [Some(query), backward].into_iter().flatten();
-    let mut sides: Vec<_> =
-        sides.map(|side| Search::new(rules, side, query.control.memory() / 2, FEW_SHARDS)).collect();
+    let sides = sides.map(|side| DepthFirst::new(rules, side, query.control.memory() / 2, FEW_SHARDS));
+    let mut sides = sides.collect::<Result<Vec<_>, _>>()?;
     let count = sides.len();
     for round in 0..budget.div_ceil(PROBE) as usize {
         let (variant, side) = (round / count, round % count);
@@ -82,7 +87,7 @@ pub(crate) fn probe<W: Word, const N: usize>(rules: &Rules<W, N>, query: Query, 
             search.learn(query.control)?;
         }
         search.heuristic = Heuristic::new(rules, search.goal, variant);
-        let run = Run::new(query.control, PROBE);
+        let run = WalkGroup::new(query.control, PROBE);
         let exit = Walk::new(search, &run).refute(&search.root()).err();
         query.expanded.fetch_add(run.expanded.into_inner(), Ordering::Relaxed);
         match search.outcome(exit) {
@@ -102,23 +107,18 @@ pub(crate) fn exhaust<W: Word, const N: usize>(
     query: Query,
     budget: u64,
     scratch: Option<&Path>,
-) -> Outcome {
-    let mut search = Search::new(rules, query, query.control.memory(), MANY_SHARDS);
+) -> Decided {
+    let mut search = DepthFirst::new(rules, query, query.control.memory(), MANY_SHARDS)?;
     search.learn(query.control)?;
     let mut store = scratch.map(|folder| CacheFolder::new(folder, &search));
     store.iter_mut().try_for_each(|store| store.load(&search.cache, query.control))?;
-    let run = Run::new(query.control, budget);
-    let (exit, watched) = thread::scope(|scope| {
-        let (running, ended) = mpsc::channel::<()>();
-        let watcher = scope.spawn(|| search.watch(&run, store.as_ref(), ended));
-        let exit = search.split(&run);
-        drop(running);
-        (exit, watcher.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
-    });
+    let clock = Mutex::new(Clock { reported: Instant::now(), saved: Instant::now(), save_took: Duration::ZERO });
+    let watch = &|done| search.watch(done, &clock, store.as_ref(), query.control);
+    let run = WalkGroup { watch, ..WalkGroup::new(query.control, budget) };
+    let exit = search.split(&run);
     query.expanded.fetch_add(run.expanded.into_inner(), Ordering::Relaxed);
     let outcome = search.outcome(exit);
     if outcome.is_err() {
-        watched?;
         store.iter().try_for_each(|store| store.save(&search.cache))?;
     }
     outcome
@@ -139,46 +139,51 @@ pub fn signature(board: &Board, start: Position, control: &Control) -> Result<u6
     }
     let query = Query { start, goal: Goal::Pattern(Position::EMPTY), control, expanded: &AtomicU64::new(0) };
     with_rules!(&AnyRules::new(board), rules => {
-        let search = Search::new(rules, query, control.memory(), MANY_SHARDS);
-        match search.split(&Run::new(control, u64::MAX)) {
-            Some(Exit::Halted(Halt::Limit(limit))) => Err(limit),
+        let search = DepthFirst::new(rules, query, control.memory(), MANY_SHARDS)?;
+        match search.split(&WalkGroup::new(control, u64::MAX)) {
+            Some(WalkEnd::Halted(Halt::Limit(limit))) => Err(limit),
             _ => search.cache.positions().ok_or(Limit::Memory),
         }
     })
 }
 
-impl<'a> Run<'a> {
-    fn new(control: &'a Control, budget: u64) -> Self {
-        Self { control, budget, expanded: AtomicU64::new(0), over: AtomicBool::new(false) }
-    }
+/// When the last report was made, and the last save.
+struct Clock {
+    reported: Instant,
+    saved: Instant,
+    /// The search runs for at least as long as that save took, however often it is asked to save.
+    save_took: Duration,
 }
 
-struct Search<'a, W, const N: usize> {
+struct DepthFirst<'a, W, const N: usize> {
     rules: &'a Rules<W, N>,
     start: Position,
     goal: Goal,
     keys: Keys<W>,
     cache: DeadCache<W>,
-    pruner: Pagodas,
+    pruner: JumpPagodas,
     heuristic: Heuristic<W>,
 }
 
-impl<'a, W: Word, const N: usize> Search<'a, W, N> {
-    fn new(rules: &'a Rules<W, N>, Query { start, goal, .. }: Query, memory: u64, shards: usize) -> Self {
-        let (keys, cache) = (Keys::new(rules, start, goal), DeadCache::new(memory, shards));
-        Self {
-            rules,
-            start,
-            goal,
-            keys,
-            cache,
-            pruner: Pagodas::none(rules),
-            heuristic: Heuristic::new(rules, goal, 0),
+impl<'a, W: Word, const N: usize> DepthFirst<'a, W, N> {
+    fn new(rules: &'a Rules<W, N>, query: Query, memory: u64, shards: usize) -> Result<Self, Limit> {
+        // On a lattice the tables and the threads' stacks are small, but a dense graph has thousands of lines.
+        let stacks = rayon::current_num_threads() * query.start.len() as usize * STACK_BYTES_PER_PEG;
+        let per_line = TABLE_BYTES + rules.board.symmetries().len() * size_of::<W>() + stacks;
+        if N == SCANNED && (rules.lines.len() * per_line) as u64 > memory / 4 {
+            return Err(Limit::Memory);
         }
+        let Query { start, goal, .. } = query;
+        let (keys, cache) = (Keys::new(rules, start, goal), DeadCache::new(memory, shards));
+        let (pruner, heuristic) = (JumpPagodas::new(rules.jumps(), start, &[]), Heuristic::new(rules, goal, 0));
+        Ok(Self { rules, start, goal, keys, cache, pruner, heuristic })
     }
 
     fn learn(&mut self, control: &Control) -> Result<(), Limit> {
-        self.pruner = Pagodas::learn(self.rules, (self.start, self.goal), &self.keys.symmetries, control)?;
+        let (board, jumps) = (&self.rules.board, self.start.len() - self.goal.pegs());
+        let mut learner = PagodaLearner::new(board, &self.keys.symmetries, Ends::of(board, self.start, self.goal));
+        learner.learn_by_play(&|_| self.start, 1..jumps.min(LEARNING_DEPTH), LEARNING_TRIES, control)?;
+        self.pruner = JumpPagodas::new(self.rules.jumps(), self.start, &learner.known);
         Ok(())
     }
 
@@ -187,23 +192,24 @@ impl<'a, W: Word, const N: usize> Search<'a, W, N> {
         Branch { state, slack: self.pruner.at_start, images, cost: 0, lines: Vec::new() }
     }
 
-    fn outcome(&self, exit: Option<Exit>) -> Outcome {
+    fn outcome(&self, exit: Option<WalkEnd>) -> Decided {
         match exit {
             None => Ok(None),
-            Some(Exit::Won(lines)) => Ok(Some(self.rules.solution(self.start, lines.into_iter().rev()))),
-            Some(Exit::Halted(halt)) => Err(halt),
-            Some(Exit::Cancelled) => Err(Limit::Interrupted.into()),
+            Some(WalkEnd::Won(lines)) => Ok(Some(self.rules.solution(self.start, lines.into_iter().rev()))),
+            Some(WalkEnd::Halted(halt)) => Err(halt),
+            Some(WalkEnd::Cancelled) => Err(Limit::Interrupted.into()),
         }
     }
 
-    /// The distinct positions one jump after `ply` that are not pruned, most promising first.
-    fn next_ply(&self, ply: &[Branch<W, N>]) -> Vec<Branch<W, N>> {
+    /// The distinct positions one jump after `ply` that are not pruned, most promising first. `None` if
+    /// they are more than `most`.
+    fn next_ply(&self, ply: &[Branch<W, N>], most: usize) -> Option<Vec<Branch<W, N>>> {
         let (mut seen, mut next) = (FxHashSet::default(), Vec::new());
         for parent in ply {
-            for line in self.rules.legal(&parent.state, Lines::NONE) {
+            for line in self.rules.legal(&parent.state, LineSet::NONE) {
                 let jump = self.rules.jump_index(parent.state.pegs, line);
                 let slack = self.pruner.after(&parent.slack, jump);
-                if !slack.is_dead() && seen.insert(self.keys.after(&parent.images, line)) {
+                if !slack.is_lost() && seen.insert(self.keys.after(&parent.images, line)) {
                     next.push(Branch {
                         state: parent.state.after(&self.rules.lines[line]),
                         slack,
@@ -212,20 +218,25 @@ impl<'a, W: Word, const N: usize> Search<'a, W, N> {
                         lines: [&parent.lines[..], &[line]].concat(),
                     });
                 }
+                if next.len() > most {
+                    return None;
+                }
             }
         }
         next.sort_by_key(|branch| branch.cost);
-        next
+        Some(next)
     }
 
     /// Shares the branches of the first plies among the threads. `None` if the start is dead.
-    fn split(&self, run: &Run) -> Option<Exit> {
+    fn split(&self, run: &WalkGroup) -> Option<WalkEnd> {
         let threads = rayon::current_num_threads();
         let mut ply = vec![self.root()];
+        let branch_bytes = 4 * size_of::<Branch<W, N>>() + size_of_val(&ply[0].images[..]);
+        let most = (run.control.memory() as usize / 8 / branch_bytes).min(MOST_BRANCHES);
         for _ in self.goal.pegs() + 1..self.start.len() {
-            if ply.len() < BRANCHES_PER_THREAD * threads {
-                ply = self.next_ply(&ply);
-            }
+            let next = (ply.len() < BRANCHES_PER_THREAD * threads).then(|| self.next_ply(&ply, most));
+            let Some(next) = next.flatten() else { break };
+            ply = next;
         }
         let taken = AtomicUsize::new(0);
         let work = |_| {
@@ -235,29 +246,35 @@ impl<'a, W: Word, const N: usize> Search<'a, W, N> {
             run.over.store(true, Ordering::Relaxed);
             Some(exit)
         };
-        let rank = |exit: &Exit| match exit {
-            Exit::Won(_) => 0,
-            Exit::Halted(_) => 1,
-            Exit::Cancelled => 2,
+        let rank = |exit: &WalkEnd| match exit {
+            WalkEnd::Won(_) => 0,
+            WalkEnd::Halted(_) => 1,
+            WalkEnd::Cancelled => 2,
         };
         let exit = (0..threads).into_par_iter().with_max_len(1).filter_map(work).min_by_key(rank);
         // With every branch dead, this walk only has the first plies to mark.
         exit.or_else(|| Walk::new(self, run).refute(&self.root()).err())
     }
 
-    /// Reports progress and saves the cache until the run has `ended`. A failed save ends the run.
-    fn watch(&self, run: &Run, store: Option<&CacheFolder>, ended: mpsc::Receiver<()>) -> Result<(), Error> {
-        let (board, save_every) = (&self.rules.board, run.control.save_every());
-        let vacant = board.complement(self.start).single();
-        let name = vacant.map_or_else(|| "search".to_owned(), |hole| format!("{}: search", board.hole_name(hole)));
-        let tick = save_every.clamp(Duration::from_millis(1), REPORT_EVERY);
-        let mut saved = Instant::now();
-        while ended.recv_timeout(tick) == Err(RecvTimeoutError::Timeout) {
-            run.control.report(Event::Step { name: &name, done: run.expanded.load(Ordering::Relaxed), total: None });
-            if let Some(store) = store.filter(|_| saved.elapsed() >= save_every) {
-                store.save(&self.cache).inspect_err(|_| run.over.store(true, Ordering::Relaxed))?;
-                saved = Instant::now();
-            }
+    /// Reports progress and saves the cache when those are due. The other threads go on meanwhile.
+    fn watch(
+        &self,
+        done: u64,
+        clock: &Mutex<Clock>,
+        store: Option<&CacheFolder>,
+        control: &Control,
+    ) -> Result<(), Error> {
+        let Ok(mut clock) = clock.try_lock() else { return Ok(()) };
+        let (board, now) = (&self.rules.board, Instant::now());
+        if now - clock.reported >= control.save_every().min(REPORT_EVERY) {
+            let vacant = board.complement(self.start).single();
+            let name = vacant.map_or_else(|| "search".to_owned(), |hole| format!("{}: search", board.hole_name(hole)));
+            control.report(Event::Step { name: &name, done, total: None });
+            clock.reported = now;
+        }
+        if let Some(store) = store.filter(|_| now - clock.saved >= control.save_every().max(clock.save_took)) {
+            store.save(&self.cache)?;
+            (clock.saved, clock.save_took) = (Instant::now(), now.elapsed());
         }
         Ok(())
     }

@@ -5,26 +5,35 @@
 
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 
-use super::{Search, dead_cache::View, prune::Slack};
+use super::{DepthFirst, dead_cache::View, prune::Slacks};
 use crate::{
-    engines::lines::{Lines, State, Word},
-    runtime::{Control, Halt},
+    rules::{LineSet, LineState, Word},
+    runtime::{Control, Error, Halt},
 };
 
 /// How many positions a walk expands between looks at the limits.
 const STRIDE: u64 = 256;
+const WATCH_EVERY: u64 = 16 * STRIDE;
 
 /// What the walks of one run share.
-pub(super) struct Run<'a> {
+pub(super) struct WalkGroup<'a> {
     pub control: &'a Control,
     pub budget: u64,
     pub expanded: AtomicU64,
     /// Set when the other walks should give up.
     pub over: AtomicBool,
+    /// It is told the positions expanded so far, once in [`WATCH_EVERY`]. An error ends the run.
+    pub watch: &'a (dyn Fn(u64) -> Result<(), Error> + Sync),
+}
+
+impl<'a> WalkGroup<'a> {
+    pub fn new(control: &'a Control, budget: u64) -> Self {
+        Self { control, budget, expanded: AtomicU64::new(0), over: AtomicBool::new(false), watch: &|_| Ok(()) }
+    }
 }
 
 /// Why a walk ended before its position was proved dead.
-pub(super) enum Exit {
+pub(super) enum WalkEnd {
     /// These lines win, last jump first.
     Won(Vec<usize>),
     Halted(Halt),
@@ -35,16 +44,16 @@ pub(super) enum Exit {
 /// A position and the game that led to it.
 #[derive(Clone)]
 pub(super) struct Branch<W, const N: usize> {
-    pub state: State<W, N>,
-    pub slack: Slack,
+    pub state: LineState<W, N>,
+    pub slack: Slacks,
     pub images: Vec<W>,
     pub cost: i32,
     pub lines: Vec<usize>,
 }
 
 pub(super) struct Walk<'a, W: Word, const N: usize> {
-    search: &'a Search<'a, W, N>,
-    run: &'a Run<'a>,
+    search: &'a DepthFirst<'a, W, N>,
+    run: &'a WalkGroup<'a>,
     dead: View<'a, W>,
     /// A stack of the keys of each position's images.
     images: Vec<W>,
@@ -55,21 +64,21 @@ pub(super) struct Walk<'a, W: Word, const N: usize> {
 }
 
 impl<'a, W: Word, const N: usize> Walk<'a, W, N> {
-    pub fn new(search: &'a Search<'a, W, N>, run: &'a Run<'a>) -> Self {
+    pub fn new(search: &'a DepthFirst<'a, W, N>, run: &'a WalkGroup<'a>) -> Self {
         let dead = View::new(&search.cache, run.budget);
         Self { search, run, dead, images: Vec::new(), options: Vec::new(), expanded: 0 }
     }
 
     /// Proves `branch` dead, or says why not. It must have more pegs than the goal.
-    pub fn refute(&mut self, branch: &Branch<W, N>) -> Result<(), Exit> {
+    pub fn refute(&mut self, branch: &Branch<W, N>) -> Result<(), WalkEnd> {
         let key = branch.images.iter().copied().min().unwrap_or_default();
         if self.dead.contains(key) {
             return Ok(());
         }
         self.images.clone_from(&branch.images);
         let jumps = branch.state.pegs.ones() - self.search.goal.pegs();
-        let mut result = self.descend(&branch.state, &branch.slack, key, Lines::NONE, jumps);
-        if let Err(Exit::Won(lines)) = &mut result {
+        let mut result = self.descend(&branch.state, &branch.slack, key, LineSet::NONE, jumps);
+        if let Err(WalkEnd::Won(lines)) = &mut result {
             lines.extend(branch.lines.iter().rev());
         }
         self.account();
@@ -79,13 +88,13 @@ impl<'a, W: Word, const N: usize> Walk<'a, W, N> {
     /// `losing` are lines known to lead to dead positions, and the goal is `jumps` jumps away.
     fn descend(
         &mut self,
-        state: &State<W, N>,
-        slack: &Slack,
+        state: &LineState<W, N>,
+        slack: &Slacks,
         key: W,
-        mut losing: Lines<N>,
+        mut losing: LineSet<N>,
         jumps: u32,
-    ) -> Result<(), Exit> {
-        let Search { rules, goal, keys, pruner, heuristic, .. } = self.search;
+    ) -> Result<(), WalkEnd> {
+        let DepthFirst { rules, goal, keys, pruner, heuristic, .. } = self.search;
         self.expanded += 1;
         if self.expanded == STRIDE {
             self.check_limits()?;
@@ -95,12 +104,12 @@ impl<'a, W: Word, const N: usize> Walk<'a, W, N> {
             let jump = rules.jump_index(state.pegs, line);
             if jumps == 1 {
                 if goal.is_met(state.after(&rules.lines[line]).pegs.position()) {
-                    return Err(Exit::Won(vec![line]));
+                    return Err(WalkEnd::Won(vec![line]));
                 }
                 continue;
             }
             let child = keys.after(&self.images[first_image..], line);
-            if pruner.after(slack, jump).is_dead() || self.dead.contains(child) {
+            if pruner.after(slack, jump).is_lost() || self.dead.contains(child) {
                 losing.insert(line);
             } else {
                 self.options.push((heuristic.cost(state.pegs, jump), line, child));
@@ -117,7 +126,7 @@ impl<'a, W: Word, const N: usize> Walk<'a, W, N> {
             if let Err(mut exit) =
                 self.descend(&state.after(line), &slack, child, losing.without(line.crossing), jumps - 1)
             {
-                if let Exit::Won(lines) = &mut exit {
+                if let WalkEnd::Won(lines) = &mut exit {
                     lines.push(index);
                 }
                 return Err(exit);
@@ -137,13 +146,16 @@ impl<'a, W: Word, const N: usize> Walk<'a, W, N> {
     }
 
     #[cold]
-    fn check_limits(&mut self) -> Result<(), Exit> {
+    fn check_limits(&mut self) -> Result<(), WalkEnd> {
         let expanded = self.account();
-        self.run.control.check().map_err(|limit| Exit::Halted(limit.into()))?;
+        self.run.control.check().map_err(|limit| WalkEnd::Halted(limit.into()))?;
+        if expanded % WATCH_EVERY < STRIDE {
+            (self.run.watch)(expanded).map_err(|error| WalkEnd::Halted(error.into()))?;
+        }
         if self.run.over.load(Ordering::Relaxed) {
-            Err(Exit::Cancelled)
+            Err(WalkEnd::Cancelled)
         } else if expanded > self.run.budget {
-            Err(Exit::Halted(Halt::Budget))
+            Err(WalkEnd::Halted(Halt::Budget))
         } else {
             Ok(())
         }

@@ -2,7 +2,7 @@
 //!
 //! | part | job |
 //! | --- | --- |
-//! | `rules` | the problem as tables: its moves, Merson regions, pagodas and symmetries |
+//! | `problem`, `regions`, `pagodas` | the problem as tables, which the proof and the beam share |
 //! | `proof` | the lower bound: an exhaustive search from both ends, for one number of moves |
 //! | `beam` | the upper bound: a beam, ranked by a small network that learns the problem |
 //! | `search` | the bounds so far, and which of the two works next |
@@ -10,8 +10,10 @@
 //! **Effort** is counted in positions generated, so no result depends on a clock or on the number of threads.
 
 mod beam;
+mod pagodas;
+mod problem;
 mod proof;
-mod rules;
+mod regions;
 mod search;
 #[cfg(test)]
 mod tests;

@@ -4,12 +4,14 @@ use pegsol_core::{Board, Goal, Position, Solution};
 use serde::{Deserialize, Serialize};
 
 use super::{
-    beam::{self, Player, Style, Weights},
+    beam::{self, Player, TrainingStyle, Weights},
+    pagodas::PagodaTables,
+    problem::MoveProblem,
     proof::{ProofOutcome, prove},
-    rules::{Direction, MoveProblem, Pagodas},
 };
 use crate::{
     model::Limit,
+    rules::{Direction, check_solution},
     runtime::{Control, Error, Event, Halt},
 };
 
@@ -31,10 +33,13 @@ const GROWTH: (u64, u64) = (3, 30);
 /// A proof is given up when it would cost this many times what was expected, and tried again later.
 const OVERRUN: u64 = 4;
 
-/// Besides its tables, a search holds a network, the pagodas' weights and a solution. They take this much for each hole,
+/// Besides its tables, a search holds a network and a solution. They take this much for each hole,
 /// and as much as so many more holes besides.
 const BYTES_PER_HOLE: usize = 512;
 const SPARE_HOLES: usize = 32;
+
+/// A step leaves this much of the memory bound to the program itself, or half of a smaller bound.
+const PROGRAM_BYTES: u64 = 7 << 20;
 
 /// What is known of a problem's fewest moves.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -64,7 +69,7 @@ impl Bounds {
 /// It only steers the work: no bound rests on it.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
-pub(crate) struct Progress {
+pub(crate) struct SearchProgress {
     /// The width of the last beam.
     width: u64,
     /// The effort of that beam and its training.
@@ -72,7 +77,7 @@ pub(crate) struct Progress {
     /// The network that ranked it.
     weights: Weights,
     /// How the next beam is trained. It changes when a beam finds nothing better.
-    style: Style,
+    style: TrainingStyle,
     /// The effort of the last proof that was finished.
     proof_effort: u64,
     /// The effort expected of the next one.
@@ -89,12 +94,12 @@ enum StepKind {
 pub(crate) struct MoveSearch {
     problem: MoveProblem,
     /// Forward and backward. They are learned once the steps are long enough to repay it.
-    pagodas: [Pagodas; 2],
+    pagodas: [PagodaTables; 2],
     has_learned_pagodas: bool,
     name: String,
     target: Option<u32>,
     bounds: Bounds,
-    progress: Progress,
+    progress: SearchProgress,
     /// The kinds of work whose next step does not fit in memory.
     too_large: Vec<StepKind>,
 }
@@ -109,8 +114,8 @@ impl MoveSearch {
         } else {
             Bounds { at_least: problem.moves_to_goal(problem.regions.cover(start.bits())), best: None }
         };
-        let (name, progress) = (String::new(), Progress::default());
-        let pagodas = Direction::BOTH.map(|direction| Pagodas::of_colours(&problem, direction));
+        let (name, progress) = (String::new(), SearchProgress::default());
+        let pagodas = Direction::BOTH.map(|direction| PagodaTables::of_colours(&problem, direction));
         let mut search = Self {
             problem,
             pagodas,
@@ -131,7 +136,7 @@ impl MoveSearch {
     }
 
     /// Goes on from what an earlier search of the same problem reached.
-    pub fn resumed(self, progress: Progress) -> Self {
+    pub fn resumed(self, progress: SearchProgress) -> Self {
         Self { progress, ..self }
     }
 
@@ -144,10 +149,7 @@ impl MoveSearch {
     pub fn learn(&mut self, known: Bounds) -> Result<(), Error> {
         self.raise(known.at_least);
         if let Some(solution) = known.best {
-            let MoveProblem { board, start, goal, .. } = &self.problem;
-            if !solution.replay(board, *start).is_ok_and(|end| goal.is_met(end)) {
-                return Err(Error::Internal("a solution with few moves does not replay".into()));
-            }
+            check_solution(&self.problem.board, self.problem.start, self.problem.goal, &solution)?;
             if self.bounds.at_most().is_none_or(|moves| solution.moves().count() < moves as usize) {
                 self.bounds.best = Some(solution);
             }
@@ -162,7 +164,7 @@ impl MoveSearch {
         &self.bounds
     }
 
-    pub fn progress(&self) -> &Progress {
+    pub fn progress(&self) -> &SearchProgress {
         &self.progress
     }
 
@@ -170,7 +172,7 @@ impl MoveSearch {
     pub fn bytes(&self) -> u64 {
         let MoveProblem { board, finishes, symmetries, regions, .. } = &self.problem;
         let finishes = finishes.as_ref().map_or(0, Vec::capacity) * size_of::<Position>();
-        let tables = regions.bytes() + self.pagodas.iter().map(Pagodas::bytes).sum::<usize>();
+        let tables = regions.bytes(board) + self.pagodas.iter().map(|pagodas| pagodas.bytes(board)).sum::<usize>();
         let small_parts = (board.hole_count() + SPARE_HOLES) * (BYTES_PER_HOLE + symmetries.len());
         (finishes + tables + small_parts) as u64
     }
@@ -204,10 +206,11 @@ impl MoveSearch {
         if !self.has_learned_pagodas && self.progress.beam_effort.max(self.progress.proof_effort) >= LEARN_PAGODAS_FROM
         {
             let [forward, backward] =
-                Direction::BOTH.map(|direction| Pagodas::learn(&self.problem, direction, control));
+                Direction::BOTH.map(|direction| PagodaTables::learn(&self.problem, direction, control));
             (self.pagodas, self.has_learned_pagodas) = ([forward?, backward?], true);
         }
-        let mut effort = 0;
+        let held = self.bytes() + PROGRAM_BYTES.min(control.memory() / 2);
+        let (control, mut effort) = (&control.clone().with_memory(control.memory().saturating_sub(held)), 0);
         let outcome = match work {
             StepKind::Beam => self.widen_beam(&mut effort, control),
             StepKind::Proof => self.try_proof(&mut effort, control),
@@ -269,17 +272,15 @@ impl MoveSearch {
 
     fn widen_beam(&mut self, effort: &mut u64, control: &Control) -> Result<(), Halt> {
         let (width, limit) = (self.next_width(), self.limit());
-        if width.saturating_mul(beam::bytes_per_width(limit)) > control.memory().saturating_sub(self.bytes()) {
-            return Err(Limit::Memory.into());
-        }
-        let (player, style) = (Player::new(&self.problem, &self.pagodas[0]), self.progress.style);
+        let (player, style) = (Player::new(&self.problem, &self.pagodas[0], control.memory())?, self.progress.style);
+        beam::tasks_at_once(&player, width as usize, limit)?;
         let weights = beam::train(&player, &self.progress.weights, style, self.training_effort(), effort, control)?;
         let pass = beam::pass(&player, &weights, width as usize, limit, effort, control)?;
         let style = if pass.solution.is_some() { style } else { style.next() };
         let found = Bounds { at_least: 0, best: pass.solution };
         let at_least = if pass.is_exhaustive { found.at_most().unwrap_or(limit + 1) } else { 0 };
         self.learn(Bounds { at_least, ..found })?;
-        self.progress = Progress { width, beam_effort: *effort, weights, style, ..self.progress };
+        self.progress = SearchProgress { width, beam_effort: *effort, weights, style, ..self.progress };
         Ok(())
     }
 

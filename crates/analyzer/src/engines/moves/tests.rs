@@ -1,63 +1,27 @@
-//! The search and its parts, against a plain search and the census on seeded random problems.
-
-use std::collections::HashSet;
+//! The search and its parts, against a plain search on seeded random problems.
 
 use pegsol_core::{Board, Goal, Grid, Hole, Position};
 
 use super::{
     Bounds, MoveSearch,
     beam::{self, Player, Weights},
+    pagodas::PagodaTables,
+    problem::MoveProblem,
     proof::{ProofOutcome, prove},
-    rules::{Direction, MoveProblem, Pagodas},
-    search::Progress,
+    search::SearchProgress,
 };
 use crate::{
-    engines::{Finding, Question, census, random_games::listed_board},
-    model::Measure,
+    engines::{
+        plain_count::fewest_moves,
+        random_games::{cases, listed_board},
+    },
+    rules::Direction,
     runtime::Control,
 };
 
 /// So many empty holes, apart from the rest and first in reading order, move a game across bit 64.
 const ISLAND: usize = 60;
-
-/// How many random problems a test takes. `PEGSOL_CASES` asks for more.
-fn cases() -> u64 {
-    std::env::var("PEGSOL_CASES").map_or(100, |cases| cases.parse().unwrap())
-}
-
-/// The fewest moves, by a layer for each move with nothing left out.
-fn plain_fewest_moves(board: &Board, start: Position, goal: Goal) -> Option<u32> {
-    fn go_on(board: &Board, pegs: Position, from: Option<Hole>, reached: &mut Vec<Position>) {
-        for jump in board.legal_jumps(pegs).filter(|jump| from.is_none_or(|from| jump.from == from)) {
-            reached.push(pegs ^ jump.mask());
-            go_on(board, pegs ^ jump.mask(), Some(jump.to), reached);
-        }
-    }
-    let (mut layer, mut seen, mut moves) = (vec![start], HashSet::new(), 0);
-    while !layer.iter().any(|&pegs| goal.is_met(pegs)) {
-        let mut next = Vec::new();
-        layer.iter().for_each(|&pegs| go_on(board, pegs, None, &mut next));
-        next.retain(|&pegs| seen.insert(pegs));
-        if next.is_empty() {
-            return None;
-        }
-        (layer, moves) = (next, moves + 1);
-    }
-    Some(moves)
-}
-
-fn census_fewest_moves(board: &Board, start: Position, goal: Goal) -> Option<u32> {
-    let question = Question { goals: vec![(goal, Measure::Shortest.into())], ..Question::new(board, start) };
-    let mut fewest = None;
-    let mut keep = |finding| {
-        if let Finding::Shortest { solution, .. } = finding {
-            fewest = Some(solution.moves().count() as u32);
-        }
-        Ok(())
-    };
-    census::run(&question, &Control::default(), None, &mut keep).unwrap();
-    fewest
-}
+const CASES: u64 = 100;
 
 /// A board of up to 20 holes in play, often symmetric, with any kind of start and goal.
 fn random_problem(seed: u64) -> (Board, Position, Goal) {
@@ -94,12 +58,9 @@ fn random_problem(seed: u64) -> (Board, Position, Goal) {
 #[test]
 fn bounds_enclose_the_fewest_moves_at_every_step_and_end_equal() {
     let (control, mut solvable) = (Control::default(), 0);
-    for seed in 0..cases() {
+    for seed in 0..cases(CASES) {
         let (board, start, goal) = random_problem(seed);
-        let fewest = plain_fewest_moves(&board, start, goal);
-        if board.hole_count() < ISLAND && (1..start.len()).contains(&goal.pegs()) {
-            assert_eq!(census_fewest_moves(&board, start, goal), fewest, "seed {seed}");
-        }
+        let fewest = fewest_moves(&board, start, goal);
         let mut search = MoveSearch::new(&board, start, goal);
         loop {
             let bounds = search.bounds();
@@ -112,25 +73,25 @@ fn bounds_enclose_the_fewest_moves_at_every_step_and_end_equal() {
         }
         assert!(search.is_settled(), "seed {seed}");
         assert_eq!(
-            (search.bounds().proved(), search.bounds().at_least == Bounds::NO_SOLUTION),
-            (fewest, fewest.is_none()),
+            (search.bounds().proved(), search.bounds().at_least),
+            (fewest, fewest.unwrap_or(u32::MAX)),
             "seed {seed}"
         );
         solvable += u64::from(fewest.is_some());
     }
-    assert!(solvable > cases() / 2);
+    assert!(solvable > cases(CASES) / 2);
 }
 
 #[test]
 fn proofs_alone_refute_each_shorter_length_and_find_the_shortest() {
     let (control, mut found) = (Control::default(), 0);
-    for seed in 0..cases() {
+    for seed in 0..cases(CASES) {
         let (board, start, goal) = random_problem(seed);
         if goal.is_met(start) || goal.pegs() == 0 {
             continue;
         }
-        let (fewest, problem) = (plain_fewest_moves(&board, start, goal), MoveProblem::new(&board, start, goal));
-        let pagodas = Direction::BOTH.map(|direction| Pagodas::learn(&problem, direction, &control).unwrap());
+        let (fewest, problem) = (fewest_moves(&board, start, goal), MoveProblem::new(&board, start, goal));
+        let pagodas = Direction::BOTH.map(|direction| PagodaTables::learn(&problem, direction, &control).unwrap());
         for limit in 1..=fewest.unwrap_or(problem.jumps()) {
             match prove(&problem, &pagodas, limit, u64::MAX, &mut 0, &control).unwrap() {
                 ProofOutcome::Found(solution) => {
@@ -143,20 +104,20 @@ fn proofs_alone_refute_each_shorter_length_and_find_the_shortest() {
             }
         }
     }
-    assert!(found > cases() / 8);
+    assert!(found > cases(CASES) / 8);
 }
 
 #[test]
 fn a_beam_that_leaves_nothing_out_is_exact_and_a_narrow_one_claims_nothing() {
     let (control, mut exhaustive, mut trimmed) = (Control::default(), 0, 0);
-    for seed in 0..cases() {
+    for seed in 0..cases(CASES) {
         let (board, start, goal) = random_problem(seed);
         if start.len() <= goal.pegs() {
             continue;
         }
-        let (fewest, problem) = (plain_fewest_moves(&board, start, goal), MoveProblem::new(&board, start, goal));
-        let pagodas = Pagodas::of_colours(&problem, Direction::Forward);
-        let player = Player::new(&problem, &pagodas);
+        let (fewest, problem) = (fewest_moves(&board, start, goal), MoveProblem::new(&board, start, goal));
+        let pagodas = PagodaTables::of_colours(&problem, Direction::Forward);
+        let player = Player::new(&problem, &pagodas, control.memory()).unwrap();
         for width in [2, 200] {
             let pass = beam::pass(&player, &Weights::default(), width, problem.jumps(), &mut 0, &control).unwrap();
             let moves = pass.solution.map(|solution| solution.moves().count() as u32);
@@ -165,7 +126,7 @@ fn a_beam_that_leaves_nothing_out_is_exact_and_a_narrow_one_claims_nothing() {
             *if pass.is_exhaustive { &mut exhaustive } else { &mut trimmed } += 1;
         }
     }
-    assert!(exhaustive > cases() / 8 && trimmed > cases() / 8);
+    assert!(exhaustive > cases(CASES) / 8 && trimmed > cases(CASES) / 8);
 }
 
 #[test]
@@ -228,14 +189,14 @@ fn a_target_is_met_or_refuted() {
 fn training_finds_a_shorter_solution_than_the_first_weights() {
     let (board, control) = (Board::named("triangle55").unwrap(), Control::default());
     let problem = MoveProblem::new(&board, board.complement(board.hole("a3").unwrap().into()), Goal::Any);
-    let pagodas = Pagodas::of_colours(&problem, Direction::Forward);
-    let player = Player::new(&problem, &pagodas);
+    let pagodas = PagodaTables::of_colours(&problem, Direction::Forward);
+    let player = Player::new(&problem, &pagodas, control.memory()).unwrap();
     let moves = |weights: &Weights| {
         let pass = beam::pass(&player, weights, 30, problem.jumps(), &mut 0, &control).unwrap();
         pass.solution.map_or(usize::MAX, |solution| solution.moves().count())
     };
     let trained =
-        beam::train(&player, &Weights::default(), beam::Style::Balanced, 6_000_000, &mut 0, &control).unwrap();
+        beam::train(&player, &Weights::default(), beam::TrainingStyle::Balanced, 6_000_000, &mut 0, &control).unwrap();
     assert!(moves(&trained) < moves(&Weights::default()), "{} against {}", moves(&trained), moves(&Weights::default()));
 }
 
@@ -263,7 +224,7 @@ fn neither_threads_nor_resuming_change_the_course() {
 fn stored_progress_is_read() {
     let stored =
         r#"{"width":980,"beam_effort":7,"weights":[1,-2],"style":"bold","proof_effort":5,"next_proof_effort":9}"#;
-    let progress: Progress = serde_json::from_str(stored).unwrap();
+    let progress: SearchProgress = serde_json::from_str(stored).unwrap();
     assert_eq!(serde_json::to_string(&progress).unwrap(), stored);
     // Weights that do not fit the problem are set aside.
     let resumed = search("triangle15", "a1", "a1").resumed(progress);
@@ -272,9 +233,11 @@ fn stored_progress_is_read() {
 
 #[test]
 fn too_little_memory_leaves_true_bounds() {
-    let search = run_to_end(search("triangle36", "a7", "a7"), &Control::default().with_memory(400_000));
-    assert!(!search.is_settled());
-    assert!(search.bounds().at_least <= 13 && search.bounds().at_most().is_some_and(|moves| moves >= 13));
+    for memory in [400_000, 3_000_000] {
+        let search = run_to_end(search("triangle36", "a7", "a7"), &Control::default().with_memory(memory));
+        assert!(!search.is_settled());
+        assert!(search.bounds().at_least <= 13 && search.bounds().at_most().is_none_or(|moves| moves >= 13));
+    }
 }
 
 #[test]

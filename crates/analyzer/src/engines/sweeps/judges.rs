@@ -4,6 +4,7 @@ use pegsol_core::{Board, Goal, Position, Solution};
 
 use crate::{
     engines::{beam::reversed, census::PositionSet},
+    rules::game_through,
     runtime::{Error, Halt},
 };
 
@@ -28,12 +29,15 @@ pub(crate) enum Thoroughness {
 /// Decides a start and a goal as well as it is asked to. It fails with [`Halt::Budget`] once it has been asked too much.
 pub(crate) type Decide<'a> = &'a mut dyn FnMut((Position, Goal), Thoroughness) -> Result<Answer<Solution>, Halt>;
 
-/// A game from the start to before the move, and one from after it to the goal.
-type Around = (Solution, Solution);
+/// The game that plays `head` backwards up to `before`, then the move to `after`, and then `tail`.
+fn join(board: &Board, head: &Solution, before: Position, after: Position, tail: &Solution) -> Result<Solution, Error> {
+    let parts = [&head.reversed(), &game_through(board, &[before, after])?, tail];
+    Ok(parts.into_iter().flat_map(Solution::jumps).copied().collect())
+}
 
 pub(super) trait Judge {
     /// [`Halt::Budget`] if it has been asked too much.
-    fn judge(&mut self, before: Position, after: Position, thorough: bool) -> Result<Answer<Around>, Halt>;
+    fn judge(&mut self, before: Position, after: Position, thorough: bool) -> Result<Answer<Solution>, Halt>;
 }
 
 /// Searches on both sides of the move. A long move leaves few pegs after it or few empty holes before it, so one of
@@ -45,16 +49,13 @@ pub(super) struct BySearch<'a> {
 }
 
 impl Judge for BySearch<'_> {
-    fn judge(&mut self, before: Position, after: Position, thorough: bool) -> Result<Answer<Around>, Halt> {
+    fn judge(&mut self, before: Position, after: Position, thorough: bool) -> Result<Answer<Solution>, Halt> {
         let (start, goal) = self.problem;
         let sides = [reversed(self.board, start, Goal::Pattern(before)).expect("the goal is a pattern"), (after, goal)];
         let smaller_first = if sides[0].0.len() <= sides[1].0.len() { [0, 1] } else { [1, 0] };
         let mut games = [None, None];
-        for &thoroughness in if thorough {
-            &[Thoroughness::Cheap, Thoroughness::Thorough][..]
-        } else {
-            &[Thoroughness::Glance, Thoroughness::Cheap]
-        } {
+        let first = if thorough { Thoroughness::Cheap } else { Thoroughness::Glance };
+        for thoroughness in [first, if thorough { Thoroughness::Thorough } else { Thoroughness::Cheap }] {
             for side in smaller_first {
                 if games[side].is_none() {
                     match (self.decide)(sides[side], thoroughness)? {
@@ -65,8 +66,8 @@ impl Judge for BySearch<'_> {
                 }
             }
         }
-        let [head, tail] = games;
-        Ok(head.zip(tail).map_or(Answer::Unsure, |(head, tail)| Answer::Yes((head.reversed(), tail))))
+        let [Some(head), Some(tail)] = games else { return Ok(Answer::Unsure) };
+        Ok(Answer::Yes(join(self.board, &head, before, after, &tail)?))
     }
 }
 
@@ -78,11 +79,12 @@ pub(super) struct ByLookup<'a> {
 }
 
 impl ByLookup<'_> {
-    /// The games around a move between two winning positions.
-    pub fn around(&self, before: Position, after: Position) -> Result<Around, Error> {
+    /// A solution that makes a move between two winning positions.
+    pub fn through(&self, before: Position, after: Position) -> Result<Solution, Error> {
         let (start, goal) = self.problem;
         let head = self.walk(before, |position| position == start, |position| self.board.complement(position))?;
-        Ok((head.reversed(), self.walk(after, |position| goal.is_met(position), |position| position)?))
+        let tail = self.walk(after, |position| goal.is_met(position), |position| position)?;
+        join(self.board, &head, before, after, &tail)
     }
 
     /// Makes the jumps that are legal in `view` of the position, and stay among the winning ones, until it `is_done`.
@@ -109,8 +111,8 @@ impl ByLookup<'_> {
 }
 
 impl Judge for ByLookup<'_> {
-    fn judge(&mut self, before: Position, after: Position, _: bool) -> Result<Answer<Around>, Halt> {
+    fn judge(&mut self, before: Position, after: Position, _: bool) -> Result<Answer<Solution>, Halt> {
         let wins = self.winning.contains(after)? && self.winning.contains(before)?;
-        Ok(if wins { Answer::Yes(self.around(before, after)?) } else { Answer::No })
+        Ok(if wins { Answer::Yes(self.through(before, after)?) } else { Answer::No })
     }
 }

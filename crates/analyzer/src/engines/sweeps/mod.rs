@@ -17,11 +17,12 @@ pub(crate) use self::judges::{Answer, Decide, Thoroughness};
 use self::{
     judges::{ByLookup, BySearch, Judge},
     scan::scan,
-    shapes::{Shape, Shapes, completions},
+    shapes::{MoveShape, Shapes, completions},
 };
 use crate::{
     engines::census::PositionSet,
     model::{Field, Measurements},
+    rules::check_solution,
     runtime::{Control, Error, Halt},
 };
 
@@ -65,7 +66,7 @@ impl<'a> SweepFinder<'a> {
         let (board, class) = (self.board, self.board.classes().of(self.start));
         let judge = &mut BySearch { board, problem: (self.start, goal), decide };
         let finishing = self.find_finishing(goal, judge, longest)?;
-        let anywhere = |shape: &Shape| completions(board, shape.before, board.complement(shape.touched), class);
+        let anywhere = |shape: &MoveShape| completions(board, shape.before, board.complement(shape.touched), class);
         longest.anywhere = self.longest(finishing, judge, anywhere)?.or(longest.finishing.clone());
         Ok(())
     }
@@ -79,11 +80,9 @@ impl<'a> SweepFinder<'a> {
                 other => return other,
             }
         }
-        let moves = scan(self.board, goal, winning, self.control)?;
-        for (slot, found) in [&mut longest.finishing, &mut longest.anywhere].into_iter().zip(moves) {
-            let before = if found.jumps.is_empty() { self.start } else { found.before };
-            let after = found.jumps.iter().fold(before, |position, jump| position ^ jump.mask());
-            slot.get_or_insert(join(judge.around(before, after)?, &found.jumps));
+        let sweeps = scan(self.board, judge.problem, winning, self.control)?;
+        for (slot, sweep) in [&mut longest.finishing, &mut longest.anywhere].into_iter().zip(sweeps) {
+            slot.get_or_insert(judge.through(sweep.before, sweep.after)?);
         }
         Ok(())
     }
@@ -91,14 +90,13 @@ impl<'a> SweepFinder<'a> {
     /// Picks out the winning positions that have each shape, which is far quicker than to look up all that could.
     fn match_shapes(&self, judge: &mut ByLookup, longest: &mut Longest) -> Result<(), Halt> {
         let finishing = self.find_finishing(judge.problem.1, judge, longest)?;
-        let (shapes, winning) = (self.shapes()?, judge.winning);
+        let winning = judge.winning;
         let mut budget = winning.distinct_len().saturating_mul(KEYS_PER_SCAN);
-        for (length, of_length) in shapes.by_length.iter().enumerate().skip(finishing + 1).rev() {
+        for of_length in self.shapes()?.iter().skip(finishing + 1).rev() {
             let patterns: Vec<_> = of_length.iter().map(|shape| (shape.touched, shape.before)).collect();
             let wins = &mut |number: usize, before| winning.contains(of_length[number].made_in(before));
             if let Some((number, before)) = winning.find_matching(&patterns, &mut budget, self.control, wins)? {
-                let (shape, around) = (of_length[number], judge.around(before, of_length[number].made_in(before))?);
-                longest.anywhere = Some(join(around, &shapes.jumps(self.board, length, shape)));
+                longest.anywhere = Some(judge.through(before, of_length[number].made_in(before))?);
                 return Ok(());
             }
         }
@@ -112,7 +110,7 @@ impl<'a> SweepFinder<'a> {
         if goal.pegs() > 1 && !matches!(goal, Goal::Pattern(_)) {
             return Err(Halt::Budget);
         }
-        let before_goal = |shape: &Shape| {
+        let before_goal = |shape: &MoveShape| {
             let end = if let Goal::Pattern(pattern) = goal { pattern } else { shape.after };
             (end & shape.touched == shape.after && goal.is_met(end)).then_some(shape.made_in(end)).into_iter()
         };
@@ -125,7 +123,7 @@ impl<'a> SweepFinder<'a> {
     fn shapes(&self) -> Result<&Shapes, Halt> {
         if self.shapes.get().is_none() {
             let most = MOST_SHAPES.min((self.control.memory() / BYTES_PER_SHAPE) as usize);
-            let shapes = Shapes::list(self.board, self.start.len().saturating_sub(1), most, self.control)?;
+            let shapes = shapes::list(self.board, self.start.len().saturating_sub(1), most, self.control)?;
             self.shapes.get_or_init(|| shapes);
         }
         self.shapes.get().and_then(Option::as_ref).ok_or(Halt::Budget)
@@ -136,17 +134,14 @@ impl<'a> SweepFinder<'a> {
         &self,
         beyond: usize,
         judge: &mut dyn Judge,
-        positions: impl Fn(&Shape) -> I,
+        positions: impl Fn(&MoveShape) -> I,
     ) -> Result<Option<Solution>, Halt> {
-        let shapes = self.shapes()?;
-        for (length, of_length) in shapes.by_length.iter().enumerate().skip(beyond + 1).rev() {
+        for of_length in self.shapes()?.iter().skip(beyond + 1).rev() {
             let candidates = of_length.iter().flat_map(|shape| positions(shape).map(move |before| (*shape, before)));
             let mut put_off = Vec::new();
-            let mut attempt = |(shape, before): (Shape, Position), put_off: Option<&mut Vec<_>>| {
+            let mut attempt = |(shape, before): (MoveShape, Position), put_off: Option<&mut Vec<_>>| {
                 match (judge.judge(before, shape.made_in(before), put_off.is_none())?, put_off) {
-                    (Answer::Yes(around), _) => {
-                        return Ok(Some(join(around, &shapes.jumps(self.board, length, shape))));
-                    }
+                    (Answer::Yes(solution), _) => return Ok(Some(solution)),
                     (Answer::No, _) => {}
                     (Answer::Unsure, Some(put_off)) if put_off.len() < MOST_PUT_OFF => put_off.push((shape, before)),
                     (Answer::Unsure, _) => return Err(Halt::Budget),
@@ -174,12 +169,10 @@ impl<'a> SweepFinder<'a> {
     pub fn measurements(&self, goal: Goal, longest: &Longest) -> Result<Measurements, Error> {
         let mut values = Measurements::new();
         let mut add = |solution: &Solution, jumps: Option<&[Jump]>, length: Field, game: Field| {
-            if !solution.replay(self.board, self.start).is_ok_and(|end| goal.is_met(end)) {
-                return Err(Error::Internal("a sweep's solution failed its replay".into()));
-            }
+            check_solution(self.board, self.start, goal, solution)?;
             values.insert(length, (jumps.map_or(0, <[Jump]>::len) as u32).into());
             values.insert(game, solution.write(self.board, Notation::Standard).into());
-            Ok(())
+            Ok::<_, Error>(())
         };
         if let Some(solution) = &longest.finishing {
             add(solution, solution.moves().last(), Field::FinishingSweep, Field::FinishingSweepSolution)?;
@@ -189,8 +182,4 @@ impl<'a> SweepFinder<'a> {
         }
         Ok(values)
     }
-}
-
-fn join((head, tail): (Solution, Solution), jumps: &[Jump]) -> Solution {
-    head.jumps().iter().chain(jumps).chain(tail.jumps()).copied().collect()
 }

@@ -5,8 +5,8 @@ use pegsol_core::{Board, Class, Hole, Jump, Position};
 use crate::runtime::{Control, Halt};
 
 /// A move, as far as it constrains a position. Moves that differ only in the order of their jumps are one.
-#[derive(Clone, Copy)]
-pub(super) struct Shape {
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct MoveShape {
     /// The holes that it touches.
     pub touched: Position,
     /// Which of those have pegs before it, and which after it.
@@ -14,75 +14,51 @@ pub(super) struct Shape {
     pub after: Position,
     /// Where the peg ends.
     end: Hole,
-    /// The move without its last jump, by its number among those one jump shorter, and that jump's number.
-    parent: u32,
-    jump: u16,
 }
 
-impl Shape {
+impl MoveShape {
     /// What making the move, or unmaking it, does to `position`.
     #[inline]
     pub fn made_in(&self, position: Position) -> Position {
         position ^ self.before ^ self.after
     }
 
-    /// This move and then `jump`, unless it needs a hole to be other than the move left it.
+    /// This move and then its peg's `jump`, unless it needs a hole to be other than the move left it.
     fn extended(self, jump: Jump) -> Option<Self> {
         let (needed, untouched) = (jump.mask() ^ jump.to.into(), jump.mask() ^ jump.mask() & self.touched);
         let (before, now) = (self.before | needed & untouched, self.after | needed & untouched);
         let (touched, after) = (self.touched | untouched, now ^ jump.mask());
-        (jump.from == self.end && jump.is_legal(now)).then_some(Self { touched, before, after, end: jump.to, ..self })
-    }
-
-    fn key(&self) -> impl Ord + use<> {
-        (self.touched, self.before, self.after, self.end)
+        jump.is_legal(now).then_some(Self { touched, before, after, end: jump.to })
     }
 }
 
 /// The moves of a board, by their number of jumps.
-pub(super) struct Shapes {
-    pub by_length: Vec<Vec<Shape>>,
-}
+pub(super) type Shapes = Vec<Vec<MoveShape>>;
 
-impl Shapes {
-    /// Those of at most `longest` jumps. `None` if there are more than `most`.
-    pub fn list(board: &Board, longest: u32, most: usize, control: &Control) -> Result<Option<Self>, Halt> {
-        let standing =
-            |end: Hole| Shape { touched: end.into(), before: end.into(), after: end.into(), end, parent: 0, jump: 0 };
-        let jumps_from = |hole| (0..).zip(board.jumps()).filter(|(_, jump)| jump.from == hole).collect();
-        let jumps_from: Vec<Vec<(u16, &Jump)>> = board.holes().map(jumps_from).collect();
-        let (mut by_length, mut total) = (vec![board.holes().map(standing).collect::<Vec<_>>()], 0);
-        while let Some(shorter) = by_length.last().filter(|_| by_length.len() <= longest as usize) {
-            control.check()?;
-            let mut longer = Vec::new();
-            for (parent, shape) in (0..).zip(shorter) {
-                let extend = |&(jump, &made): &(u16, &Jump)| Some(Shape { parent, jump, ..shape.extended(made)? });
-                longer.extend(jumps_from[shape.end.index()].iter().filter_map(extend));
-                if total + longer.len() > most {
-                    return Ok(None);
-                }
+/// Those of at most `longest` jumps. `None` if there are more than `most`.
+pub(super) fn list(board: &Board, longest: u32, most: usize, control: &Control) -> Result<Option<Shapes>, Halt> {
+    let standing = |end: Hole| MoveShape { touched: end.into(), before: end.into(), after: end.into(), end };
+    let jumps_from = |hole| board.jumps().iter().copied().filter(|jump| jump.from == hole).collect();
+    let jumps_from: Vec<Vec<Jump>> = board.holes().map(jumps_from).collect();
+    let (mut by_length, mut total) = (vec![board.holes().map(standing).collect::<Vec<_>>()], 0);
+    while let Some(shorter) = by_length.last().filter(|_| by_length.len() <= longest as usize) {
+        control.check()?;
+        let mut longer = Vec::new();
+        for shape in shorter {
+            longer.extend(jumps_from[shape.end.index()].iter().filter_map(|&jump| shape.extended(jump)));
+            if total + longer.len() > most {
+                return Ok(None);
             }
-            if longer.is_empty() {
-                break;
-            }
-            longer.sort_by_key(Shape::key);
-            longer.dedup_by(|a, b| a.key() == b.key());
-            total += longer.len();
-            by_length.push(longer);
         }
-        Ok(Some(Self { by_length }))
-    }
-
-    /// The jumps of `shape`, which has `length` of them.
-    pub fn jumps(&self, board: &Board, length: usize, mut shape: Shape) -> Vec<Jump> {
-        let mut jumps = Vec::new();
-        for shorter in self.by_length[..length].iter().rev() {
-            jumps.push(board.jumps()[usize::from(shape.jump)]);
-            shape = shorter[shape.parent as usize];
+        if longer.is_empty() {
+            break;
         }
-        jumps.reverse();
-        jumps
+        longer.sort();
+        longer.dedup();
+        total += longer.len();
+        by_length.push(longer);
     }
+    Ok(Some(by_length))
 }
 
 /// The positions of one class that have `pegs` and, besides, pegs only in `free`.

@@ -2,7 +2,6 @@
 
 use std::collections::HashMap;
 
-use fastrand::Rng;
 use pegsol_core::{Board, Goal, Hole, Position};
 
 use super::{Answer, Longest, SweepFinder, Thoroughness};
@@ -11,10 +10,10 @@ use crate::{
         Question,
         census::{self, Purpose},
         enumerate::enumerate,
-        lines::AnyRules,
-        random_games,
+        plain_count::{PlainGame, for_random_games},
     },
     model::{Field, Value, check_games},
+    rules::AnyRules,
     runtime::{Control, Halt},
 };
 
@@ -51,30 +50,22 @@ fn assert_finds(finder: &SweepFinder, goal: Goal, longest: &Longest, expected: B
     let values = finder.measurements(goal, longest).unwrap();
     let expected = expected.map(|(sweep, finishing)| (Value::Number(sweep), Value::Number(finishing)));
     assert_eq!(values.get(&Field::Sweep).cloned().zip(values.get(&Field::FinishingSweep).cloned()), expected, "{case}");
-    assert_eq!(
-        check_games(finder.board, (finder.start, Some(goal)), |field| values.get(&field).cloned()),
-        Ok(2),
-        "{case}"
-    );
+    let checked = check_games(finder.board, (finder.start, Some(goal)), |field| values.get(&field).cloned());
+    assert_eq!(checked, Ok(2), "{case}");
 }
 
 #[test]
 fn every_way_agrees_with_a_plain_search() {
-    let (cases, mut looked_up, mut searched) = (random_games::cases(120), 0, 0);
-    for seed in 0..cases {
-        let mut question = random_games::question(seed, &mut Rng::with_seed(seed));
+    let (mut looked_up, mut searched) = (0, 0);
+    for_random_games(120, MOST_POSITIONS, |PlainGame { mut question, .. }, _, case| {
         question.goals.retain(|goal| !goal.0.is_met(question.start));
-        let Question { board, start, goals, .. } = &question;
-        let rules = AnyRules::new(board);
-        if enumerate(&rules, *start, &[], MOST_POSITIONS).is_none() {
-            continue;
-        }
+        let (Question { board, start, goals, .. }, rules) = (&question, AnyRules::new(&question.board));
         // The small memory keeps the shapes of the large boards from being listed at length.
         let control = Control::default().with_memory(12 << 20);
         let [scanning, by_shapes] =
             [u64::MAX, 0].map(|worth_shapes| SweepFinder { worth_shapes, ..SweepFinder::new(board, *start, &control) });
         census::find_sets(Purpose::WinningSets, &question, &control, None, &mut |_| Ok(()), &mut |number, winning| {
-            let (goal, case) = (goals[number].0, &format!("seed {seed}, goal {number}"));
+            let (goal, case) = (goals[number].0, &format!("{case}, goal {number}"));
             let expected = Plain { board, goal, known: HashMap::new() }.best(*start, None, 0);
             for finder in [&scanning, &by_shapes] {
                 let mut longest = Longest::default();
@@ -102,6 +93,6 @@ fn every_way_agrees_with_a_plain_search() {
             Ok(())
         })
         .unwrap();
-    }
-    assert!(looked_up > cases / 2 && searched > cases / 8, "{looked_up} looked up and {searched} searched");
+    });
+    assert!(looked_up > 60 && searched > 15, "{looked_up} looked up and {searched} searched");
 }

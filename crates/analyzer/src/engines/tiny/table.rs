@@ -3,7 +3,7 @@
 use pegsol_core::{Board, Jump, Position};
 
 /// A set of holes, or the pegs in them: bit i is hole i.
-type Holes = u32;
+type HoleBits = u32;
 
 /// The bits of an outlook that are for holes.
 const HOLE_BITS: usize = 24;
@@ -26,7 +26,7 @@ impl Outlook {
         Position::from_bits(self.holes().into())
     }
 
-    fn holes(self) -> Holes {
+    fn holes(self) -> HoleBits {
         self.0 & ((1 << HOLE_BITS) - 1)
     }
 }
@@ -42,16 +42,16 @@ pub(super) fn outlooks(board: &Board, enough: u32, most_jumps: u32) -> Option<Ve
     }
     let mut outlooks = Vec::with_capacity(board.hole_count());
     for hole in board.holes() {
-        outlooks.push(play.outlook(board.complement(hole.into()).bits() as Holes)?);
+        outlooks.push(play.outlook(board.complement(hole.into()).bits() as HoleBits)?);
     }
     Some(outlooks)
 }
 
 struct Play {
     /// For each hole, those that its peg can jump over.
-    overs: [Holes; HOLE_BITS],
+    overs: [HoleBits; HOLE_BITS],
     /// For each hole and each that its peg jumps over, those in which it can land.
-    landings: [[Holes; HOLE_BITS]; HOLE_BITS],
+    landings: [[HoleBits; HOLE_BITS]; HOLE_BITS],
     table: Vec<u32>,
     /// A position that has this many finishes needs no more play.
     enough: u32,
@@ -59,7 +59,7 @@ struct Play {
 }
 
 impl Play {
-    fn outlook(&mut self, pegs: Holes) -> Option<Outlook> {
+    fn outlook(&mut self, pegs: HoleBits) -> Option<Outlook> {
         let (mut fewest, mut finishes) = (pegs.count_ones(), if pegs.is_power_of_two() { pegs } else { 0 });
         'jumps: for from in each(pegs) {
             for over in each(self.overs[from] & pegs) {
@@ -82,7 +82,7 @@ impl Play {
     }
 }
 
-fn each(mut holes: Holes) -> impl Iterator<Item = usize> {
+fn each(mut holes: HoleBits) -> impl Iterator<Item = usize> {
     std::iter::from_fn(move || {
         let hole = (holes != 0).then(|| holes.trailing_zeros() as usize)?;
         holes &= holes - 1;

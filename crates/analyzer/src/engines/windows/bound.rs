@@ -8,14 +8,10 @@
 //! A linear program proposes the weights. It cannot list every way, so it starts with none, and is given the cheapest
 //! one each time that it has overrated them. The bound itself is worked out in integers.
 
-use microlp::ComparisonOp;
 use pegsol_core::{Board, Pagoda, Position};
 
-use super::{
-    totals::Totals,
-    window::{Needs, Window},
-};
-use crate::engines::pagoda_lp::{Program, UNBOUNDED};
+use super::window::{LeastTotals, PegSum, Window};
+use crate::{model::Limit, rules::Program, runtime::Control};
 
 /// Weights of up to 1 are multiplied by this. They fall by a factor of 1.6 a hole along an arm, so they must be fine.
 const SCALE: f64 = (1 << 18) as f64;
@@ -29,50 +25,61 @@ const MOST_WAYS: usize = 100;
 /// Weights are tried against about this many of the goals first, since most fail there.
 const FIRST_GOALS: usize = 2048;
 
-pub(super) struct Bound<'a> {
+/// What a bound takes at most: a need for each pattern, and its pagoda's tables.
+pub(super) const BYTES_PER_BOUND: usize = 49 << 10;
+
+pub(super) struct WindowBound<'a> {
     window: &'a Window,
-    totals: Totals,
+    totals: PegSum,
     needs: Vec<i32>,
 }
 
-impl<'a> Bound<'a> {
+impl<'a> WindowBound<'a> {
     /// A bound which shows that `position` reaches none of `goals`. `None` proves nothing.
-    pub fn separate(board: &Board, window: &'a Window, position: Position, goals: &[Position]) -> Option<Self> {
-        let Program { mut problem, weights: variables } = Program::new(board, position)?;
-        let need = problem.add_var(1.0, (-UNBOUNDED, UNBOUNDED));
-        let (mut optimum, pattern) = (problem.solve().ok()?.into_solution().ok()?, window.pattern(position));
+    pub fn separate(
+        board: &Board,
+        window: &'a Window,
+        position: Position,
+        goals: &[Position],
+        control: &Control,
+    ) -> Result<Option<Self>, Limit> {
+        let Some(mut program) = Program::new(board, position) else { return Ok(None) };
+        let (need, pattern) = (program.add_least_total(), window.pattern(position));
+        let (mut solved, variables) = (program.solve(control)?, program.weights);
         let mut some: Vec<_> = goals.iter().copied().step_by(goals.len() / FIRST_GOALS + 1).collect();
         for _ in 0..MOST_WAYS {
-            let promised = Some(optimum.objective()).filter(|&margin| margin >= LEAST_MARGIN)?;
+            let Some(optimum) = solved.filter(|optimum| optimum.objective() >= LEAST_MARGIN) else { break };
             // Raising every weight mends what rounding does to a jump's inequality.
             let rounded = variables.iter().map(|&weight| (optimum.var_value(weight) * SCALE).round() as i64 + 2);
-            let pagoda = Pagoda::new(board, rounded.collect())?;
+            let Some(pagoda) = Pagoda::new(board, rounded.collect()) else { break };
             let weights: Vec<i32> = pagoda.weights().iter().map(|&weight| weight as i32).collect();
-            let overrated = |needs: &Needs, goals: &[Position]| {
+            let overrated = |needs: &LeastTotals, goals: &[Position]| {
                 let margin = (f64::from(needs.least[pattern]) - pagoda.total(position) as f64) / SCALE;
-                needs.way(pattern).filter(|_| margin < promised * ENOUGH).map(|(jumps, goal)| (jumps, goals[goal]))
+                needs
+                    .way(pattern)
+                    .filter(|_| margin < optimum.objective() * ENOUGH)
+                    .map(|(jumps, goal)| (jumps, goals[goal]))
             };
             let mut way = overrated(&window.needs(&weights, &some, Some(pattern)), &some);
             if way.is_none() {
                 let needs = window.needs(&weights, goals, None);
                 way = overrated(&needs, goals);
                 if way.is_none() {
-                    return Some(Self { window, totals: Totals::new(&weights), needs: needs.least });
+                    return Ok(Some(Self { window, totals: PegSum::new(&weights), needs: needs.least }));
                 }
                 some.extend(needs.goals_in_use().map(|goal| goals[goal]));
             }
-            let (jumps, goal) = way?;
+            let Some((jumps, goal)) = way else { break };
             let mut times: Vec<f64> = board.holes().map(|hole| goal.contains(hole).into()).collect();
             for jump in jumps {
-                [(jump.from, 1.0), (jump.over, 1.0), (jump.to, -1.0)]
-                    .iter()
-                    .for_each(|(hole, sign)| times[hole.index()] += sign);
+                times[jump.from.index()] += 1.0;
+                times[jump.over.index()] += 1.0;
+                times[jump.to.index()] -= 1.0;
             }
             let terms = variables.iter().copied().zip(times).filter(|term| term.1 != 0.0).chain([(need, -1.0)]);
-            optimum =
-                optimum.add_constraint(Vec::from_iter(terms), ComparisonOp::Ge, 0.0).ok()?.0.into_solution().ok()?;
+            solved = Program::tighten(optimum, terms.collect(), control)?;
         }
-        None
+        Ok(None)
     }
 
     /// The weight that `position` can spare. It is lost if that is negative.

@@ -3,8 +3,8 @@
 use pegsol_core::{Board, Position};
 use rayon::prelude::*;
 
-use super::{bound::Bound, images::Images, window::Window};
-use crate::{model::Limit, runtime::Control};
+use super::{bound::WindowBound, window::Window};
+use crate::{model::Limit, rules::Images, runtime::Control};
 
 /// A level of this many positions costs as much as a linear program, so it gets one more at a time, up to `MOST_AT_ONCE`.
 const POSITIONS_PER_PROGRAM: usize = 40_000;
@@ -12,21 +12,28 @@ const MOST_AT_ONCE: usize = 4;
 /// Programs go on while each round of them drops one position in so many, for at most `MOST_ROUNDS`.
 const WORTHWHILE: usize = 20;
 const MOST_ROUNDS: usize = 6;
+pub(super) const MOST_NEW_BOUNDS: usize = MOST_ROUNDS * MOST_AT_ONCE;
 /// With fewer positions than this, sharing them among threads costs more than it saves.
 pub(super) const LEAST_SHARE: usize = 8192;
 
+/// A window, with its programs so far and those of them that gave a bound.
+struct TriedWindow<'a> {
+    window: &'a Window,
+    programs: u32,
+    bounds: u32,
+}
+
 pub(super) struct Learner<'a> {
     board: &'a Board,
-    images: &'a Images<'a>,
-    /// Each window, with its programs so far and those of them that gave a bound.
-    windows: Vec<(&'a Window, u32, u32)>,
-    pub bounds: Vec<Bound<'a>>,
+    images: &'a Images<Position>,
+    windows: Vec<TriedWindow<'a>>,
+    pub bounds: Vec<WindowBound<'a>>,
     random: fastrand::Rng,
 }
 
 impl<'a> Learner<'a> {
-    pub fn new(board: &'a Board, images: &'a Images, windows: &'a [Window]) -> Self {
-        let windows = windows.iter().map(|window| (window, 0, 0)).collect();
+    pub fn new(board: &'a Board, images: &'a Images<Position>, windows: &'a [Window]) -> Self {
+        let windows = windows.iter().map(|window| TriedWindow { window, programs: 0, bounds: 0 }).collect();
         Self { board, images, windows, bounds: Vec::new(), random: fastrand::Rng::with_seed(0) }
     }
 
@@ -47,16 +54,16 @@ impl<'a> Learner<'a> {
         control: &Control,
     ) -> Result<(), Limit> {
         for _ in 0..MOST_ROUNDS {
-            control.check()?;
             let (before, known, among) = (level.len(), self.bounds.len(), level.len().min(wanted));
             let at_once = among.div_ceil(POSITIONS_PER_PROGRAM).min(MOST_AT_ONCE);
             let tries: Vec<_> =
                 (0..at_once).map(|_| (self.choose_window(), level[self.random.usize(..among)])).collect();
             let separate = |&(window, position): &(usize, Position)| {
-                Some((window, Bound::separate(self.board, self.windows[window].0, position, goals)?))
+                (window, WindowBound::separate(self.board, self.windows[window].window, position, goals, control))
             };
-            for (window, bound) in tries.par_iter().filter_map(separate).collect::<Vec<_>>() {
-                self.windows[window].2 += 1;
+            for (window, bound) in tries.par_iter().map(separate).collect::<Vec<_>>() {
+                let Some(bound) = bound? else { continue };
+                self.windows[window].bounds += 1;
                 self.bounds.push(bound);
             }
             self.prune(level, known);
@@ -69,9 +76,10 @@ impl<'a> Learner<'a> {
 
     /// The window that has given bounds the most often. One that is untried counts as having always done so.
     fn choose_window(&mut self) -> usize {
-        let rate = |&index: &usize| f64::from(self.windows[index].2 + 1) / f64::from(self.windows[index].1 + 1);
+        let rate =
+            |&index: &usize| f64::from(self.windows[index].bounds + 1) / f64::from(self.windows[index].programs + 1);
         let best = (0..self.windows.len()).rev().max_by(|a, b| rate(a).total_cmp(&rate(b))).unwrap_or(0);
-        self.windows[best].1 += 1;
+        self.windows[best].programs += 1;
         best
     }
 }

@@ -7,25 +7,24 @@
 //! When both have grown too large, a beam goes on from each towards the other. Finding nothing there proves nothing.
 
 mod bound;
-mod images;
 mod learner;
 mod ranking;
-mod totals;
 mod window;
 
 use std::collections::BTreeSet;
 
-use pegsol_core::{Board, Jump, Position, Solution};
+use pegsol_core::{Board, Jump, Position, Solution, Symmetry};
 use rayon::prelude::*;
 
 use self::{
-    images::Images,
-    learner::{LEAST_SHARE, Learner},
-    ranking::Ranking,
+    bound::BYTES_PER_BOUND,
+    learner::{LEAST_SHARE, Learner, MOST_NEW_BOUNDS},
+    ranking::BeamOrder,
     window::Window,
 };
 use crate::{
     model::Limit,
+    rules::{Images, fixing},
     runtime::{Control, Halt},
 };
 
@@ -34,7 +33,9 @@ const WIDEST_BEAM: usize = 4096;
 /// A level this few jumps from the other side's is not worth a linear program.
 const NEARLY_MET: u32 = 2;
 /// For each position that a step lists: its 16 bytes, twice while they are gathered, and as much again for the rest.
-const BYTES_PER_POSITION: u64 = 64;
+const BYTES_PER_POSITION: usize = 64;
+/// For the windows, and for the linear programs that are under way.
+const WORKING_BYTES: usize = 3 << 20;
 
 /// A game from `start` to one of `ends`, which all have as many pegs and fewer than it, or `None` if there is none.
 ///
@@ -48,10 +49,19 @@ pub(crate) fn search(
 ) -> Result<Option<Solution>, Halt> {
     let (windows, jumps) = (Window::around_extremities(board), board.jumps());
     let jumps: Vec<_> = jumps.iter().map(|jump| (jump.mask(), jump.mask() ^ jump.to.into())).collect();
-    let images = &Images::new(board, start, ends);
+    let keeps_ends = |symmetry: &&Symmetry| ends.iter().all(|&end| ends.contains(&symmetry.position(end)));
+    let group: Vec<_> = fixing(board, start).filter(keeps_ends).cloned().collect();
+    let fixed = WORKING_BYTES + MOST_NEW_BOUNDS * BYTES_PER_BOUND + Images::<Position>::bytes(board, &group);
+    let memory = (control.memory() as usize).checked_sub(fixed).ok_or(Limit::Memory)?;
+    // What is left for a new level, beside both sides and the goals that the `other` one gives.
+    let room = |sides: &[LevelSide; 2], other: usize| {
+        let goals = 2 * group.len() * size_of_val(sides[other].last());
+        memory.checked_sub(sides[0].bytes() + sides[1].bytes() + goals).ok_or(Limit::Memory)
+    };
+    let images = &Images::new(board, &group);
     let side = |level: &[Position]| {
         let level = BTreeSet::from_iter(level.iter().map(|&position| images.least(position))).into_iter().collect();
-        Side { board, images, jumps: &jumps, levels: vec![level], learner: Learner::new(board, images, &windows) }
+        LevelSide { board, images, jumps: &jumps, levels: vec![level], learner: Learner::new(board, images, &windows) }
     };
     let mut sides = [side(&[start]), side(&Vec::from_iter(ends.iter().map(|&end| board.complement(end))))];
     let is_own_reverse = ends == [board.complement(start)];
@@ -59,19 +69,21 @@ pub(crate) fn search(
         // A problem that is its own reverse has the same levels on both sides, so the second only copies them.
         let is_behind = is_own_reverse && sides[1].levels.len() < sides[0].levels.len();
         let smaller = usize::from(is_behind || sides[1].last().len() < sides[0].last().len());
-        let goals = sides[1 - smaller].as_goals();
+        let (room, goals) = (room(&sides, 1 - smaller)?, sides[1 - smaller].as_goals());
         match sides[smaller].jumps_from(&goals) {
             0 => return Ok(meeting(&sides)),
             _ if is_behind => sides[1].levels.push(sides[0].last().to_vec()),
             _ if sides[smaller].last().len() > width => break,
-            _ => sides[smaller].advance(&goals, None, control)?,
+            _ => sides[smaller].advance(&goals, None, room, control)?,
         }
     }
-    let ranking = Ranking::new(board);
+    let ranking = BeamOrder::new(board);
     for number in (0..if is_own_reverse { 1 } else { 2 }).filter(|_| width <= WIDEST_BEAM) {
+        room(&sides, 1 - number)?;
         let (whole_levels, goals) = (sides[number].levels.len(), sides[1 - number].as_goals());
         while sides[number].jumps_from(&goals) > 0 {
-            sides[number].advance(&goals, Some((&ranking, width)), control)?;
+            let room = room(&sides, 1 - number)?;
+            sides[number].advance(&goals, Some((&ranking, width)), room, control)?;
         }
         if let Some(solution) = meeting(&sides) {
             return Ok(Some(solution));
@@ -82,16 +94,16 @@ pub(crate) fn search(
 }
 
 /// A game through a position where the last levels of the two sides meet.
-fn meeting([forward, backward]: &[Side; 2]) -> Option<Solution> {
+fn meeting([forward, backward]: &[LevelSide; 2]) -> Option<Solution> {
     let complement = |position| forward.board.complement(position);
     let &middle = forward.last().iter().find(|&&pegs| backward.has(backward.last(), complement(pegs)))?;
     let (first_half, second_half) = (forward.jumps_back_from(middle), backward.jumps_back_from(complement(middle)));
     Some(first_half.into_iter().rev().chain(second_half).collect())
 }
 
-struct Side<'a> {
+struct LevelSide<'a> {
     board: &'a Board,
-    images: &'a Images<'a>,
+    images: &'a Images<Position>,
     /// Each jump's holes, and those of them that must have pegs.
     jumps: &'a [(Position, Position)],
     /// The positions after each number of jumps, sorted.
@@ -99,9 +111,14 @@ struct Side<'a> {
     learner: Learner<'a>,
 }
 
-impl Side<'_> {
+impl LevelSide<'_> {
     fn last(&self) -> &[Position] {
         &self.levels[self.levels.len() - 1]
+    }
+
+    fn bytes(&self) -> usize {
+        self.levels.iter().map(|level| size_of_val(&level[..])).sum::<usize>()
+            + self.learner.bounds.len() * BYTES_PER_BOUND
     }
 
     /// Whether `level` has `position` or an image of it.
@@ -119,17 +136,20 @@ impl Side<'_> {
         self.last().first().zip(goals.first()).map_or(0, |(position, goal)| position.len() - goal.len())
     }
 
-    /// Adds a level. A `beam` keeps only so many of its positions.
-    fn advance(&mut self, goals: &[Position], beam: Option<(&Ranking, usize)>, control: &Control) -> Result<(), Limit> {
+    /// Adds a level, in `room` bytes. A `beam` keeps only so many of its positions.
+    fn advance(
+        &mut self,
+        goals: &[Position],
+        beam: Option<(&BeamOrder, usize)>,
+        room: usize,
+        control: &Control,
+    ) -> Result<(), Limit> {
         control.check()?;
         let legal = |&pegs: &Position| {
             self.jumps.iter().filter(move |&&(holes, full)| pegs & holes == full).map(move |&(holes, _)| pegs ^ holes)
         };
         let parents = || self.last().par_iter().with_min_len(LEAST_SHARE);
-        let held = self.levels.iter().map(Vec::len).sum::<usize>();
-        if (held + parents().map(|pegs| legal(pegs).count()).sum::<usize>()) as u64 * BYTES_PER_POSITION
-            > control.memory()
-        {
+        if parents().map(|pegs| legal(pegs).count()).sum::<usize>() * BYTES_PER_POSITION > room {
             return Err(Limit::Memory);
         }
         let mut level: Vec<Position> = parents().flat_map_iter(legal).map(|pegs| self.images.least(pegs)).collect();
@@ -144,6 +164,7 @@ impl Side<'_> {
             level.truncate(width);
             level.sort_unstable();
         }
+        level.shrink_to_fit();
         self.levels.push(level);
         Ok(())
     }

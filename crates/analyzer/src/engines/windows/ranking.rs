@@ -2,24 +2,24 @@
 
 use pegsol_core::{Board, Position};
 
-use super::{bound::Bound, window::remoteness};
+use super::{bound::WindowBound, window::remoteness};
 
 /// Against a peg one step further from the centre: what it is worth to have the mean slack under every bound, and
 /// not none.
 const SLACK_WORTH: f32 = 10.0;
 
-pub(super) struct Ranking {
+pub(super) struct BeamOrder {
     /// Each hole's remoteness and neighbours.
     holes: Vec<(f32, Position)>,
 }
 
-impl Ranking {
+impl BeamOrder {
     pub fn new(board: &Board) -> Self {
         Self { holes: remoteness(board).into_iter().zip(board.holes().map(|hole| board.neighbours(hole))).collect() }
     }
 
     /// Puts the most promising first.
-    pub fn sort(&self, level: &mut Vec<Position>, bounds: &[Bound]) {
+    pub fn sort(&self, level: &mut Vec<Position>, bounds: &[WindowBound]) {
         let scatter = |pegs: Position| {
             let each = pegs.holes().map(|peg| self.holes[peg.index()]);
             each.map(|(remoteness, neighbours)| remoteness - (neighbours & pegs).len() as f32).sum::<f32>()

@@ -4,7 +4,7 @@ use std::{cmp::Reverse, collections::BinaryHeap};
 
 use pegsol_core::{Board, Hole, Jump, Position};
 
-use super::totals::Totals;
+use crate::rules::Bytewise;
 
 /// The holes of a window. Each doubles its cost. Nine, an arm and its root, refuted few of the pairs that twelve did.
 const WINDOW_HOLES: usize = 13;
@@ -12,6 +12,20 @@ const WINDOW_HOLES: usize = 13;
 const MOST_WINDOWS: usize = 4;
 /// More than any position totals. A pattern that can lead to no goal needs this much.
 const OUT_OF_REACH: i32 = 1 << 29;
+
+/// A number for each hole, added up over a position's pegs.
+pub(super) struct PegSum(Bytewise<i32>);
+
+impl PegSum {
+    pub fn new(terms: &[i32]) -> Self {
+        Self(Bytewise::of_terms(terms, 0, |a, b| a + b))
+    }
+
+    #[inline]
+    pub fn of(&self, position: Position) -> i32 {
+        self.0.fold(position, 0, |a, b| a + b)
+    }
+}
 
 /// The jumps that do one thing to a window's pattern of pegs.
 struct Action {
@@ -23,7 +37,7 @@ struct Action {
 
 pub(super) struct Window {
     /// Gives a position's pattern, which has a bit for each hole of the window.
-    bits: Totals,
+    bits: PegSum,
     actions: Vec<Action>,
     /// For each pattern, a bit for each action that can lead to it.
     leading_to: Vec<u128>,
@@ -31,7 +45,7 @@ pub(super) struct Window {
 
 /// The first step of the cheapest way from a pattern to a goal.
 #[derive(Clone, Copy)]
-enum Step {
+enum FirstStep {
     /// The pattern is that of the goal with this index.
     Arrived(u32),
     /// The action with this index.
@@ -39,10 +53,10 @@ enum Step {
 }
 
 /// For each pattern, the least that a position with it must total under some pagoda to reach a goal.
-pub(super) struct Needs<'a> {
+pub(super) struct LeastTotals<'a> {
     window: &'a Window,
     pub least: Vec<i32>,
-    steps: Vec<Step>,
+    steps: Vec<FirstStep>,
     /// The jump of each action that loses the least weight.
     cheapest: Vec<Jump>,
 }
@@ -74,7 +88,7 @@ impl Window {
     /// `None` if the holes have more actions than there are bits for.
     fn new(board: &Board, holes: &[Hole]) -> Option<Self> {
         let bit = |hole| holes.iter().position(|&other| other == hole).map_or(0, |index| 1 << index);
-        let (bits, mut actions) = (Totals::new(&Vec::from_iter(board.holes().map(bit))), Vec::<Action>::new());
+        let (bits, mut actions) = (PegSum::new(&Vec::from_iter(board.holes().map(bit))), Vec::<Action>::new());
         for &jump in board.jumps() {
             let [flip, after] = [jump.mask(), jump.to.into()].map(|holes| bits.of(holes) as usize);
             match actions.iter_mut().find(|action| (action.flip, action.after) == (flip, after)) {
@@ -97,17 +111,17 @@ impl Window {
 
     /// Dijkstra's search, backwards from the `goals`, under the `weights` of a pagoda. If it is to stop at the pattern
     /// `until`, only that one's need is sure.
-    pub fn needs(&self, weights: &[i32], goals: &[Position], until: Option<usize>) -> Needs<'_> {
+    pub fn needs(&self, weights: &[i32], goals: &[Position], until: Option<usize>) -> LeastTotals<'_> {
         let loss = |jump: &Jump| weights[jump.from.index()] + weights[jump.over.index()] - weights[jump.to.index()];
         let cheapest: Vec<Jump> =
             self.actions.iter().flat_map(|it| it.jumps.iter().copied().min_by_key(loss)).collect();
-        let (losses, totals) = (Vec::from_iter(cheapest.iter().map(loss)), Totals::new(weights));
+        let (losses, totals) = (Vec::from_iter(cheapest.iter().map(loss)), PegSum::new(weights));
         let (mut least, mut steps) =
-            (vec![OUT_OF_REACH; self.leading_to.len()], vec![Step::Arrived(0); self.leading_to.len()]);
+            (vec![OUT_OF_REACH; self.leading_to.len()], vec![FirstStep::Arrived(0); self.leading_to.len()]);
         for (&goal, index) in goals.iter().zip(0..) {
             let (pattern, total) = (self.pattern(goal), totals.of(goal));
             if total < least[pattern] {
-                (least[pattern], steps[pattern]) = (total, Step::Arrived(index));
+                (least[pattern], steps[pattern]) = (total, FirstStep::Arrived(index));
             }
         }
         // A need and its pattern share a word, which is quicker to compare than a pair.
@@ -124,21 +138,21 @@ impl Window {
                 let action = actions.trailing_zeros() as usize;
                 let (before, more) = (pattern ^ self.actions[action].flip, need + losses[action]);
                 if more < least[before] {
-                    (least[before], steps[before]) = (more, Step::Action(action as u8));
+                    (least[before], steps[before]) = (more, FirstStep::Action(action as u8));
                     queue.push(entry(more, before));
                 }
                 actions &= actions - 1;
             }
         }
-        Needs { window: self, least, steps, cheapest }
+        LeastTotals { window: self, least, steps, cheapest }
     }
 }
 
-impl Needs<'_> {
+impl LeastTotals<'_> {
     /// The indices of the goals that any cheapest way comes to.
     pub fn goals_in_use(&self) -> impl Iterator<Item = usize> {
         self.steps.iter().zip(&self.least).filter_map(|(step, &need)| match *step {
-            Step::Arrived(goal) if need < OUT_OF_REACH => Some(goal as usize),
+            FirstStep::Arrived(goal) if need < OUT_OF_REACH => Some(goal as usize),
             _ => None,
         })
     }
@@ -148,8 +162,8 @@ impl Needs<'_> {
         let mut jumps = (self.least[pattern] < OUT_OF_REACH).then(Vec::new)?;
         loop {
             match self.steps[pattern] {
-                Step::Arrived(goal) => return Some((jumps, goal as usize)),
-                Step::Action(action) => {
+                FirstStep::Arrived(goal) => return Some((jumps, goal as usize)),
+                FirstStep::Action(action) => {
                     jumps.push(self.cheapest[usize::from(action)]);
                     pattern ^= self.window.actions[usize::from(action)].flip;
                 }

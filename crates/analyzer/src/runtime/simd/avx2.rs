@@ -5,7 +5,7 @@ use std::arch::{is_x86_feature_detected as has, x86_64::*};
 use bytemuck::{must_cast, must_cast_ref};
 
 pub(super) use self::run as run_scalar;
-use super::portable::{self, Chosen, Line, SET_BITS, Set};
+use super::portable::{self, Chosen, InstructionSet, Line, SET_BITS};
 
 pub(super) fn is_present() -> bool {
     has!("avx2") && has!("bmi1") && has!("bmi2") && has!("popcnt")
@@ -33,8 +33,8 @@ fn four_words(line: &Line, at: usize) -> __m256i {
 
 with_features! {
     #[inline(never)]
-    pub(super) fn run<R>(kernel: impl FnOnce(Set) -> R) -> R {
-        kernel(Set::Avx2)
+    pub(super) fn run<R>(kernel: impl FnOnce(InstructionSet) -> R) -> R {
+        kernel(InstructionSet::Avx2)
     }
 
     #[inline]

@@ -9,7 +9,7 @@ use bytemuck::must_cast;
 pub(super) use super::avx2::run as run_scalar;
 use super::{
     avx2,
-    portable::{Chosen, Line, Set},
+    portable::{Chosen, InstructionSet, Line},
 };
 
 pub(super) fn is_present() -> bool {
@@ -44,8 +44,8 @@ macro_rules! with_features {
 
 with_features! {
     #[inline(never)]
-    pub(super) fn run<R>(kernel: impl FnOnce(Set) -> R) -> R {
-        kernel(Set::Avx512)
+    pub(super) fn run<R>(kernel: impl FnOnce(InstructionSet) -> R) -> R {
+        kernel(InstructionSet::Avx512)
     }
 
     #[inline]

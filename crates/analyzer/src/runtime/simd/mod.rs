@@ -3,6 +3,9 @@
 //! The kernels are plain loops over arrays of words, which the compiler vectorizes. They are compiled for the target's
 //! baseline, which is NEON on 64-bit Arm and SSE2 on x86-64, for AVX2, and some of them for AVX-512. What a compiler
 //! cannot find by itself is a method of [`Simd`].
+//!
+//! The choice is written out because a kernel must get its set as a constant, with byte compression (VBMI2) in it, and
+//! scalar kernels must be compiled only twice. `multiversion` copies whole functions, and gives them no safe intrinsics.
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;
@@ -10,14 +13,14 @@ mod avx2;
 mod avx512;
 mod portable;
 
-use self::portable::Set;
+use self::portable::InstructionSet;
 pub(crate) use self::portable::{Chosen, Line};
 
 /// An instruction set that this processor has.
 ///
 /// Contract: it holds a set only if the processor has every feature that the set's functions enable.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Simd(Set);
+pub(crate) struct Simd(InstructionSet);
 
 /// Calls the function of this name in the module of `$simd`'s set.
 macro_rules! dispatch {
@@ -25,11 +28,11 @@ macro_rules! dispatch {
         // SAFETY: by the contract of `Simd`, the processor has the features that the function enables.
         #[allow(unsafe_code)]
         match $simd.0 {
-            Set::Portable => portable::$name($($argument),*),
+            InstructionSet::Portable => portable::$name($($argument),*),
             #[cfg(target_arch = "x86_64")]
-            Set::Avx2 => unsafe { avx2::$name($($argument),*) },
+            InstructionSet::Avx2 => unsafe { avx2::$name($($argument),*) },
             #[cfg(target_arch = "x86_64")]
-            Set::Avx512 => unsafe { avx512::$name($($argument),*) },
+            InstructionSet::Avx512 => unsafe { avx512::$name($($argument),*) },
         }
     };
 }
@@ -38,11 +41,11 @@ impl Simd {
     /// Every set that this processor has, with its name, the best last.
     pub fn available() -> impl Iterator<Item = (&'static str, Self)> {
         let sets = [
-            ("portable", Set::Portable, true),
+            ("portable", InstructionSet::Portable, true),
             #[cfg(target_arch = "x86_64")]
-            ("avx2", Set::Avx2, avx2::is_present()),
+            ("avx2", InstructionSet::Avx2, avx2::is_present()),
             #[cfg(target_arch = "x86_64")]
-            ("avx512", Set::Avx512, avx512::is_present()),
+            ("avx512", InstructionSet::Avx512, avx512::is_present()),
         ];
         sets.into_iter().filter_map(|(name, set, is_present)| is_present.then_some((name, Self(set))))
     }
@@ -51,7 +54,7 @@ impl Simd {
     pub fn detect() -> Self {
         let choice = std::env::var("PEGSOL_SIMD").unwrap_or_default();
         let chosen = Self::available().find(|set| set.0 == choice).or_else(|| Self::available().last());
-        chosen.map_or(Self(Set::Portable), |set| set.1)
+        chosen.map_or(Self(InstructionSet::Portable), |set| set.1)
     }
 
     /// Calls `kernel`, compiled for this set. Only what is inlined into it gains, so mark it and its callees
@@ -162,7 +165,7 @@ mod tests {
             )
         };
         for ((name, simd), seed) in Simd::available().flat_map(|set| (0..1024).map(move |seed| (set, seed))) {
-            assert_eq!(results(simd, seed), results(Simd(Set::Portable), seed), "{name}, seed {seed}");
+            assert_eq!(results(simd, seed), results(Simd(InstructionSet::Portable), seed), "{name}, seed {seed}");
         }
     }
 }

@@ -16,7 +16,7 @@ pub(crate) struct Chosen {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(super) enum Set {
+pub(super) enum InstructionSet {
     Portable,
     #[cfg(target_arch = "x86_64")]
     Avx2,
@@ -38,8 +38,8 @@ pub(super) static SET_BITS: [[u8; 8]; 256] = {
 };
 
 #[inline(never)]
-pub(super) fn run<R>(kernel: impl FnOnce(Set) -> R) -> R {
-    kernel(Set::Portable)
+pub(super) fn run<R>(kernel: impl FnOnce(InstructionSet) -> R) -> R {
+    kernel(InstructionSet::Portable)
 }
 
 #[inline(always)]

@@ -11,43 +11,38 @@ use crate::engines::census::storage::Arrival;
 /// The value is a few words of the position's row, all zero until something is merged into them. To add one, implement
 /// this in a file of its own and name it in `rows::each_carried`.
 pub(super) trait Carried {
-    /// A value on its way along a jump.
-    type Extended<'a, W: 'a>;
-
     /// The words that a value needs at first, on a board of so many holes.
     fn width(holes: usize) -> usize;
 
     /// Sets the start's value.
-    fn seed(value: &[Cell<u64>], share: Share);
+    fn seed(value: &[Cell<u64>], share: JumpShare);
 
-    /// What a position's value offers to the position that `step` leads to.
-    fn extend<'a, W: ReadWord>(value: &'a [W], step: Step) -> Self::Extended<'a, W>;
-
-    /// Takes an offer into `value`. Returns whether that overflowed; the chunk is then filled again with a word more.
-    fn merge<W: ReadWord>(offer: Self::Extended<'_, W>, value: &[Cell<u64>]) -> bool;
+    /// Takes the value `before` an edge into the one `after` it. Returns whether that overflowed; the chunk is then filled
+    /// again with a word more.
+    fn carry<W: ReadWord>(before: &[W], edge: Edge, after: &[Cell<u64>]) -> bool;
 
     /// Writes what the value says about a goal position, of which there are so many `copies`.
-    fn record(value: &[u64], share: Share, copies: u64, arrival: &mut Arrival);
+    fn record(value: &[u64], share: JumpShare, copies: u64, arrival: &mut Arrival);
 }
 
 /// One jump into one position.
 #[derive(Clone, Copy)]
-pub(super) struct Step<'a> {
+pub(super) struct Edge<'a> {
     /// The hole that the peg leaves, as the source's chunk is stored.
     pub from: Hole,
     /// The hole where it lands, as the target's chunk is stored.
     pub to: Hole,
-    pub target: Share<'a>,
+    pub target: JumpShare<'a>,
 }
 
 /// One over a position's number of legal jumps. It is known only in a fold that carries odds.
 #[derive(Clone, Copy)]
-pub(super) struct Share<'a> {
+pub(super) struct JumpShare<'a> {
     pub by_row: &'a [f64],
     pub row: usize,
 }
 
-impl Share<'_> {
+impl JumpShare<'_> {
     #[inline(always)]
     pub fn get(self) -> f64 {
         self.by_row[self.row]

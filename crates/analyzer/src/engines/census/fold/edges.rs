@@ -5,7 +5,7 @@ use std::ops::Range;
 use crate::{
     engines::census::{
         kernel::{AHEAD, Chunk, ChunkBuilder, Kernel, LeafJump, Picks},
-        layout::Key,
+        layout::LeafKey,
     },
     runtime::simd::{Chosen, Line, Simd, prefetch},
 };
@@ -15,13 +15,13 @@ pub(super) const EDGES_AHEAD: usize = 48;
 
 /// The words of a chunk's leaves. Its positions are numbered in the order of their bits, which gives each its **row**.
 #[derive(Clone, Copy)]
-pub(super) struct Ranked<'a> {
+pub(super) struct RankedWords<'a> {
     words: &'a [u64],
     /// For each word, the positions before it.
     ranks: &'a [u32],
 }
 
-impl<'a> Ranked<'a> {
+impl<'a> RankedWords<'a> {
     pub fn new(words: &'a [u64], ranks: &'a [u32]) -> Self {
         Self { words, ranks: &ranks[..words.len()] }
     }
@@ -39,18 +39,24 @@ fn row((rank, word): (u32, u64), bit: usize) -> u32 {
     rank + (word & ((1 << (bit % 64)) - 1)).count_ones()
 }
 
+/// A number in the target's chunk and, in the high half, one in the source's. So one vector moves eight such pairs.
+#[inline(always)]
+fn place(target: usize, source: usize) -> u64 {
+    target as u64 | (source as u64) << 32
+}
+
 /// One jump from the chunk `source`, followed by `symmetry`, which leads into the chunk `target`.
 #[derive(Clone, Copy)]
-pub(super) struct Crossing<'a, K: Key, const N: usize> {
+pub(super) struct Crossing<'a, K: LeafKey, const N: usize> {
     pub kernel: &'a Kernel<'a, K, N>,
     pub jump: &'a LeafJump<K, N>,
     pub symmetry: usize,
     pub source: Chunk<'a, K, N>,
-    pub source_rows: Ranked<'a>,
+    pub source_rows: RankedWords<'a>,
     /// The target's leaves, and the entry that each slot has in the target's chunk.
     pub target: &'a ChunkBuilder<K, N>,
     pub target_entries: &'a [u32],
-    pub target_rows: Ranked<'a>,
+    pub target_rows: RankedWords<'a>,
 }
 
 /// Edge `i` leads from row `from[i]` to row `to[i]`.
@@ -100,7 +106,7 @@ pub(super) struct EdgeFinder {
     picks: Picks,
     /// For each listed word of the target: the bits that edges reach.
     bits: Vec<u64>,
-    /// Its number among the target's words and, in the high half, that of the source's word that they come from.
+    /// The [`place`] of that word, and of the source's word that they come from.
     /// Through a symmetry they come from all over that word's leaf.
     places: Vec<u64>,
     from: Vec<u32>,
@@ -109,7 +115,7 @@ pub(super) struct EdgeFinder {
 
 impl EdgeFinder {
     /// The edges from some `entries` of the source.
-    pub fn edges<K: Key, const N: usize>(&mut self, crossing: &Crossing<K, N>, entries: Range<usize>) -> Edges<'_> {
+    pub fn edges<K: LeafKey, const N: usize>(&mut self, crossing: &Crossing<K, N>, entries: Range<usize>) -> Edges<'_> {
         let words = crossing.kernel.run(
             #[inline(always)]
             |simd| match crossing.symmetry {
@@ -131,7 +137,7 @@ impl EdgeFinder {
 
     /// Lists the words that have edges, and says how many there are.
     #[inline(always)]
-    fn list_words<K: Key, const N: usize>(
+    fn list_words<K: LeafKey, const N: usize>(
         &mut self,
         simd: Simd,
         crossing: Crossing<K, N>,
@@ -143,8 +149,7 @@ impl EdgeFinder {
         let most = self.picks.get().len() * N;
         let (bits, places, mut len) = (at_least(&mut self.bits, most), at_least(&mut self.places, most), 0);
         let (shift, key_flip, ranks) = (jump.shift(), jump.key_flip, &source_rows.ranks[entries.start * N..]);
-        let within_leaf: Line =
-            std::array::from_fn(|word| word as u64 | ((word ^ (jump.index_flip / 64)) as u64) << 32);
+        let within_leaf: Line = std::array::from_fn(|word| place(word, word ^ (jump.index_flip / 64)));
         let (fetch, find) = (|entry: usize| _ = (prefetch(leaves, entry), prefetch(ranks, entry * N)), target.finder());
         self.picks.get().iter().take(AHEAD).for_each(|&entry| fetch(entry as usize));
         for (entry, later) in self.picks.with_later(AHEAD) {
@@ -153,7 +158,8 @@ impl EdgeFinder {
             let (key, moved) = kernel.image(symmetry, key, shift.apply(simd, &leaves[entry], key));
             let (slot, leaf) = find(key);
             let found = moved & leaf;
-            let first = (u64::from(target_entries[slot]) | ((entries.start + entry) as u64) << 32) * N as u64;
+            // Neither half passes 32 bits, so one multiplication turns both entries into their leaves' first words.
+            let first = place(target_entries[slot] as usize, entries.start + entry) * N as u64;
             if let Ok(found) = bytemuck::try_cast_ref::<_, Line>(&found.0) {
                 let has_edges = simd.nonzero_words(found);
                 simd.compress(found, has_edges, room(bits, len));
@@ -177,7 +183,7 @@ impl EdgeFinder {
 
     /// Without a symmetry, all the edges into a word come from one word, and keep their order.
     #[inline(always)]
-    fn list_plain_edges<K: Key, const N: usize>(
+    fn list_plain_edges<K: LeafKey, const N: usize>(
         &mut self,
         simd: Simd,
         crossing: Crossing<K, N>,
@@ -203,7 +209,7 @@ impl EdgeFinder {
 
     /// Through a symmetry, each edge is followed back to its own word.
     #[inline(always)]
-    fn list_mapped_edges<K: Key, const N: usize>(&mut self, crossing: Crossing<K, N>, words: usize) -> usize {
+    fn list_mapped_edges<K: LeafKey, const N: usize>(&mut self, crossing: Crossing<K, N>, words: usize) -> usize {
         let Crossing { kernel, jump, symmetry, source, source_rows, target_rows, .. } = crossing;
         let most = self.edge_count(words);
         let (from, to, mut count) = (at_least(&mut self.from, most), at_least(&mut self.to, most), 0);

@@ -2,15 +2,16 @@
 
 use pegsol_core::Position;
 
-use super::rows::Rows;
+use super::rows::ValueRows;
 use crate::{
     engines::census::{
         kernel::{AnyChunk, Chunk, Kernel},
-        layout::{Key, Layout, fixing},
+        layout::{Layout, LeafKey},
         passes::StuckFinder,
-        storage::Tally,
+        storage::ChunkTally,
     },
     model::{Count, Ending},
+    rules::fixing,
     runtime::slab::Blob,
 };
 
@@ -23,11 +24,11 @@ pub(super) struct Visited {
 
 /// The rows must hold jump sequences and nothing else.
 #[inline(always)]
-pub(super) fn visit<K: Key, const N: usize>(
+pub(super) fn visit<K: LeafKey, const N: usize>(
     kernel: &Kernel<K, N>,
     high: u32,
     leaves: &Blob,
-    rows: &Rows<u64>,
+    rows: &ValueRows<u64>,
 ) -> Visited {
     let (layout, finder, chunk) = (kernel.layout, StuckFinder::new(kernel, high), Chunk::<K, N>::of(leaves));
     let (mut sequences, mut stuck, mut row) = (Sums::new(layout, rows.widths.total()), Vec::new(), 0);
@@ -80,7 +81,7 @@ impl Sums {
 }
 
 /// Adds a chunk, and the `copies` that it stands for, to `tally`.
-pub(super) fn count(chunk: &AnyChunk, rows: &Rows<u64>, visited: Visited, copies: u64, tally: &mut Tally) {
+pub(super) fn count(chunk: &AnyChunk, rows: &ValueRows<u64>, visited: Visited, copies: u64, tally: &mut ChunkTally) {
     let (layout, Visited { sequences, stuck }) = (chunk.layout, visited);
     let (mut games, mut stuck_counts) =
         (Sums::new(layout, rows.widths.total()), vec![0; layout.board.hole_count() + 1]);

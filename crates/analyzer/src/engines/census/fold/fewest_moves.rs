@@ -4,7 +4,7 @@ use std::{cell::Cell, hint::select_unpredictable};
 
 use pegsol_core::Hole;
 
-use super::carried::{Carried, ReadWord, Share, Step};
+use super::carried::{Carried, Edge, JumpShare, ReadWord};
 use crate::engines::census::storage::Arrival;
 
 /// The fewest moves, and the holes where a game of that many can have just landed. A jump from one of those holes
@@ -13,12 +13,12 @@ use crate::engines::census::storage::Arrival;
 /// ```text
 /// | … a bit for each hole | score: 8 bits |      the score is 255 less the moves, so 0 is worse than any
 /// ```
-pub(super) struct FewestMoves;
+pub(super) struct MoveCount;
 
 const SCORE_BITS: usize = 8;
 const SCORE: u64 = (1 << SCORE_BITS) - 1;
 
-impl FewestMoves {
+impl MoveCount {
     #[inline(always)]
     pub fn moves(value: &[u64]) -> u8 {
         !(value[0] as u8)
@@ -32,28 +32,21 @@ fn bit(hole: Hole, words: usize) -> usize {
     (hole.index() + SCORE_BITS) % (64 * words)
 }
 
-impl Carried for FewestMoves {
-    /// The score, and the bit of the hole where the peg lands.
-    type Extended<'a, W: 'a> = (u64, usize);
-
+impl Carried for MoveCount {
     fn width(holes: usize) -> usize {
         (SCORE_BITS + holes).div_ceil(64)
     }
 
-    fn seed(value: &[Cell<u64>], _: Share) {
+    fn seed(value: &[Cell<u64>], _: JumpShare) {
         value[0].set(SCORE);
-    }
-
-    #[inline(always)]
-    fn extend<W: ReadWord>(value: &[W], step: Step) -> (u64, usize) {
-        let from = bit(step.from, value.len());
-        let continues = value[from / 64].get() >> (from % 64) & 1;
-        ((value[0].get() & SCORE).wrapping_add(continues).wrapping_sub(1), bit(step.to, value.len()))
     }
 
     /// A better score replaces the value, an equal one adds its hole, and a worse one changes nothing.
     #[inline(always)]
-    fn merge<W: ReadWord>((score, to): (u64, usize), value: &[Cell<u64>]) -> bool {
+    fn carry<W: ReadWord>(before: &[W], edge: Edge, value: &[Cell<u64>]) -> bool {
+        let (from, to) = (bit(edge.from, before.len()), bit(edge.to, before.len()));
+        let continues = before[from / 64].get() >> (from % 64) & 1;
+        let score = (before[0].get() & SCORE).wrapping_add(continues).wrapping_sub(1);
         let old = value[0].get() & SCORE;
         for (number, word) in value.iter().enumerate() {
             let new = u64::from(number == to / 64) << (to % 64) | if number == 0 { score } else { 0 };
@@ -62,7 +55,7 @@ impl Carried for FewestMoves {
         false
     }
 
-    fn record(value: &[u64], _: Share, _: u64, arrival: &mut Arrival) {
+    fn record(value: &[u64], _: JumpShare, _: u64, arrival: &mut Arrival) {
         arrival.moves = Self::moves(value);
     }
 }

@@ -3,14 +3,15 @@
 use std::{cell::Cell, ops::Range};
 
 use super::{
-    edges::{Crossing, EdgeFinder, EdgesByPegs, Ranked, at_least, room},
-    rows::{Overflow, Rows},
+    edges::{Crossing, EdgeFinder, EdgesByPegs, RankedWords, at_least, room},
+    rows::{Overflow, ValueRows},
 };
 use crate::{
     engines::census::{
         kernel::{Chunk, ChunkBuilder, Kernel},
-        layout::{Direction::Forward, Key, Link},
+        layout::{LeafKey, Link},
     },
+    rules::Direction::Forward,
     runtime::{simd::Simd, slab::Blob},
 };
 
@@ -30,16 +31,16 @@ pub(super) struct Buffers {
 }
 
 /// The chunk being filled.
-pub(super) struct Target<'a, K: Key, const N: usize> {
+pub(super) struct TargetChunk<'a, K: LeafKey, const N: usize> {
     pub kernel: &'a Kernel<'a, K, N>,
     pub chunk: Chunk<'a, K, N>,
     /// The chunk again, to find its leaves by key, and the entry that each slot has.
     pub builder: &'a ChunkBuilder<K, N>,
     pub entries: &'a [u32],
-    pub rows: Rows<'a, Cell<u64>>,
+    pub rows: ValueRows<'a, Cell<u64>>,
 }
 
-impl<K: Key, const N: usize> Target<'_, K, N> {
+impl<K: LeafKey, const N: usize> TargetChunk<'_, K, N> {
     /// Carries values along `links`, which all come from the chunk with these `leaves` and `values`.
     pub fn carry_from(
         &self,
@@ -48,7 +49,7 @@ impl<K: Key, const N: usize> Target<'_, K, N> {
         links: &[Link],
         buffers: &mut Buffers,
     ) -> Result<(), Overflow> {
-        let (jumps, source, before) = (self.kernel.jumps(Forward), Chunk::of(leaves), Rows::of(values));
+        let (jumps, source, before) = (self.kernel.jumps(Forward), Chunk::of(leaves), ValueRows::of(values));
         for link in links {
             let crossing = self.crossing(source, before.ranks, link.stored_jump, link.source.symmetry);
             let holes = (jumps[link.stored_jump].jump.from, jumps[link.jump].jump.to);
@@ -98,7 +99,7 @@ impl<K: Key, const N: usize> Target<'_, K, N> {
         let pegs = at_least(pegs, (ranks[ranks.len() - 1] - ranks[0]) as usize + 64);
         for (entry, leaf_ranks) in entries.zip(ranks.as_chunks::<N>().0) {
             let key = self.chunk.keys[entry];
-            let (on_rim, near) = (layout.rim.pegs(key.rim_class()), (key.into() & layout.near_rim_mask).count_ones());
+            let (on_rim, near) = (layout.rim.pegs(key.rim_class()), (key.bits() & layout.near_rim_mask).count_ones());
             for (word, on_rim) in on_rim.as_chunks::<64>().0.iter().enumerate().take(N) {
                 let rows = room(pegs, (leaf_ranks[word] - ranks[0]) as usize);
                 simd.compress_bytes(on_rim, self.chunk.leaves[entry][word], near as u8, rows);
@@ -118,16 +119,16 @@ impl<K: Key, const N: usize> Target<'_, K, N> {
             jump: &self.kernel.jumps(Forward)[jump],
             symmetry,
             source,
-            source_rows: Ranked::new(source.leaf_words(), ranks),
+            source_rows: RankedWords::new(source.leaf_words(), ranks),
             target: self.builder,
             target_entries: self.entries,
-            target_rows: Ranked::new(self.chunk.leaf_words(), self.rows.ranks),
+            target_rows: RankedWords::new(self.chunk.leaf_words(), self.rows.ranks),
         }
     }
 }
 
 /// A chunk's entries, in runs of about so many `rows`. Keys that differ only in the bits `together` share a run.
-fn batches<'a, K: Key, const N: usize>(
+fn batches<'a, K: LeafKey, const N: usize>(
     chunk: Chunk<'a, K, N>,
     ranks: &'a [u32],
     rows: u32,

@@ -14,18 +14,19 @@ mod sequences;
 
 pub(crate) use self::rows::Widths;
 use self::{
-    fill::{Buffers, Target},
+    fill::{Buffers, TargetChunk},
     odds::JumpCounter,
-    rows::{Overflow, Rows},
+    rows::{Overflow, ValueRows},
 };
 use crate::{
     engines::census::{
         kernel::{AnyChunk, AnyKernel, Chunk, Kernel, Spares, Workspace, with_kernel},
-        layout::{ChunkId, Direction, Direction::Forward, Group, Key},
-        passes::{Bounds, Built, Marks, Pass, Tables},
-        storage::Tally,
+        layout::{ChunkId, Group, LeafKey},
+        passes::{Built, Marks, Pass, Tables, Within},
+        storage::ChunkTally,
     },
     model::Measure,
+    rules::{Direction, Direction::Forward},
     runtime::{Halt, slab::Blob},
 };
 
@@ -41,7 +42,7 @@ pub(crate) struct Fold<'a> {
     kernel: &'a AnyKernel<'a>,
     table: usize,
     /// The positions. If the fold consumes them, it can take turns with the pass that finds them.
-    over: Bounds<'a>,
+    over: Within<'a>,
     widths: Widths,
     /// If odds are carried.
     jump_counter: Option<JumpCounter>,
@@ -50,7 +51,7 @@ pub(crate) struct Fold<'a> {
 }
 
 impl<'a> Fold<'a> {
-    pub fn new(kernel: &'a AnyKernel<'a>, table: usize, over: Bounds<'a>, widths: Widths, tallied: Tallied) -> Self {
+    pub fn new(kernel: &'a AnyKernel<'a>, table: usize, over: Within<'a>, widths: Widths, tallied: Tallied) -> Self {
         let jump_counter = widths.of(Measure::Odds).map(|_| JumpCounter::new(with_kernel!(kernel, |any| any.layout)));
         Self { kernel, table, over, widths, jump_counter, tallied, buffers: Spares::default() }
     }
@@ -60,7 +61,7 @@ impl<'a> Fold<'a> {
     }
 
     /// The rows of the chunk `id`, which has these `leaves`.
-    fn rows_with<K: Key, const N: usize>(
+    fn rows_with<K: LeafKey, const N: usize>(
         &self,
         kernel: &Kernel<K, N>,
         (Workspace { builder, numbers: entries, .. }, buffers): (&mut Workspace<K, N>, &mut Buffers),
@@ -85,18 +86,18 @@ impl<'a> Fold<'a> {
                 #[inline(always)]
                 |_| rows::allocate(&tables.store, chunk.leaf_words(), widths),
             )?;
-            let rows = Rows::filling(&mut values);
+            let rows = ValueRows::filling(&mut values);
             start.inspect(|&row| rows.seed(row, &buffers.shares));
-            match self.fill(Target { kernel, chunk, builder, entries, rows }, buffers, tables, id)? {
+            match self.fill(TargetChunk { kernel, chunk, builder, entries, rows }, buffers, tables, id)? {
                 Ok(()) => return Ok(values),
                 Err(Overflow(wider)) => widths = wider,
             }
         }
     }
 
-    fn fill<K: Key, const N: usize>(
+    fn fill<K: LeafKey, const N: usize>(
         &self,
-        target: Target<K, N>,
+        target: TargetChunk<K, N>,
         buffers: &mut Buffers,
         tables: &Tables,
         id: ChunkId,
@@ -112,10 +113,16 @@ impl<'a> Fold<'a> {
         Ok(if target.kernel.along_rim.is_empty() { Ok(()) } else { target.carry_along_rim(buffers) })
     }
 
-    fn tally(&self, tables: &Tables, (id, leaves): (ChunkId, &Blob), rows: &Rows<u64>, shares: &[f64]) -> Tally {
+    fn tally(
+        &self,
+        tables: &Tables,
+        (id, leaves): (ChunkId, &Blob),
+        rows: &ValueRows<u64>,
+        shares: &[f64],
+    ) -> ChunkTally {
         let chunk = AnyChunk::new(tables.layout, id.high, leaves);
         let (copies, mut tally) =
-            (self.group().copies(id.high), Tally { leaves: chunk.len() as u64, ..Tally::default() });
+            (self.group().copies(id.high), ChunkTally { leaves: chunk.len() as u64, ..ChunkTally::default() });
         match &self.tallied {
             Tallied::Goals(goals) => {
                 let value =
@@ -165,7 +172,7 @@ impl Pass for Fold<'_> {
             let data = with_kernel!(self.kernel, |kernel| {
                 kernel.with_workspace(|workspace| self.rows_with(kernel, (workspace, buffers), tables, (id, &leaves)))
             })?;
-            let rows = Rows::of(&data);
+            let rows = ValueRows::of(&data);
             let (moves, tally) =
                 (rows.fewest_moves(&tables.store)?, self.tally(tables, (id, &leaves), &rows, &buffers.shares));
             Ok(Some(Built { data, moves, tally }))

@@ -4,39 +4,36 @@ use std::cell::Cell;
 
 use pegsol_core::{Jump, Position};
 
-use super::carried::{Carried, ReadWord, Share, Step};
-use crate::engines::census::{
-    kernel::{Chunk, Kernel},
-    layout::{Direction::Backward, Key, Layout},
-    storage::Arrival,
+use super::carried::{Carried, Edge, JumpShare, ReadWord};
+use crate::{
+    engines::census::{
+        kernel::{Chunk, Kernel},
+        layout::{Layout, LeafKey},
+        storage::Arrival,
+    },
+    rules::Direction::Backward,
 };
 
 /// The bits of an `f64`: the chance that random play comes here and then picks any one given jump.
 pub(super) struct Odds;
 
 impl Carried for Odds {
-    type Extended<'a, W: 'a> = f64;
-
     fn width(_: usize) -> usize {
         1
     }
 
-    fn seed(value: &[Cell<u64>], share: Share) {
+    fn seed(value: &[Cell<u64>], share: JumpShare) {
         value[0].set(share.get().to_bits());
     }
 
     #[inline(always)]
-    fn extend<W: ReadWord>(value: &[W], step: Step) -> f64 {
-        f64::from_bits(value[0].get()) * step.target.get()
-    }
-
-    #[inline(always)]
-    fn merge<W: ReadWord>(chance: f64, sum: &[Cell<u64>]) -> bool {
+    fn carry<W: ReadWord>(before: &[W], edge: Edge, sum: &[Cell<u64>]) -> bool {
+        let chance = f64::from_bits(before[0].get()) * edge.target.get();
         sum[0].set((f64::from_bits(sum[0].get()) + chance).to_bits());
         false
     }
 
-    fn record(value: &[u64], share: Share, copies: u64, arrival: &mut Arrival) {
+    fn record(value: &[u64], share: JumpShare, copies: u64, arrival: &mut Arrival) {
         arrival.odds = f64::from_bits(value[0]) / share.get() * copies as f64;
     }
 }
@@ -62,9 +59,9 @@ impl JumpCounter {
         Self { words: jumps.len().div_ceil(64), allowed: (0..rim.class_count()).map(of_class).collect() }
     }
 
-    /// Appends each row's [`Share`].
+    /// Appends each row's [`JumpShare`].
     #[inline(always)]
-    pub fn find_shares<K: Key, const N: usize>(
+    pub fn find_shares<K: LeafKey, const N: usize>(
         &self,
         kernel: &Kernel<K, N>,
         (high, chunk): (u32, Chunk<K, N>),

@@ -12,9 +12,9 @@ use std::{cell::Cell, ops::Range};
 use pegsol_core::Hole;
 
 use super::{
-    carried::{Carried, ReadWord, Share, Step},
+    carried::{Carried, Edge, JumpShare, ReadWord},
     edges::{EDGES_AHEAD, Edges},
-    fewest_moves::FewestMoves,
+    fewest_moves::MoveCount,
     odds::Odds,
     sequences::Sequences,
 };
@@ -34,7 +34,7 @@ const MEASURES: [Measure; 3] = [Measure::Solutions, Measure::Shortest, Measure::
 /// Repeats `$body` for each [`Carried`] type, with its place in a row.
 macro_rules! each_carried {
     (|$C:ident, $place:ident| $body:expr) => {
-        each_carried!($C, $place, $body; Sequences = 0, FewestMoves = 1, Odds = 2)
+        each_carried!($C, $place, $body; Sequences = 0, MoveCount = 1, Odds = 2)
     };
     ($C:ident, $place:ident, $body:expr; $($type:ty = $number:literal),+) => {$({
         type $C = $type;
@@ -80,7 +80,7 @@ impl Widths {
 /// A value did not fit. The chunk must be filled again with these widths.
 pub(super) struct Overflow(pub Widths);
 
-pub(super) struct Rows<'a, W> {
+pub(super) struct ValueRows<'a, W> {
     pub widths: Widths,
     pub ranks: &'a [u32],
     words: &'a [W],
@@ -104,7 +104,7 @@ pub(super) fn allocate(store: &Store, leaves: &[u64], widths: Widths) -> Result<
     Ok(blob)
 }
 
-impl<'a, W: ReadWord> Rows<'a, W> {
+impl<'a, W: ReadWord> ValueRows<'a, W> {
     /// `head` is the header and the ranks.
     #[inline]
     fn new(head: &'a [u64], words: &'a [W]) -> Self {
@@ -119,7 +119,7 @@ impl<'a, W: ReadWord> Rows<'a, W> {
     }
 }
 
-impl<'a> Rows<'a, u64> {
+impl<'a> ValueRows<'a, u64> {
     #[inline]
     pub fn of(blob: &'a Blob) -> Self {
         let (head, words) = blob.words().split_at(LINE + blob.words()[0] as usize);
@@ -128,7 +128,7 @@ impl<'a> Rows<'a, u64> {
 
     /// What was carried to a row, of which there are so many `copies`.
     pub fn arrival(&self, row: usize, shares: &[f64], copies: u64) -> Arrival {
-        let (mut arrival, share) = (Arrival::default(), Share { by_row: shares, row });
+        let (mut arrival, share) = (Arrival::default(), JumpShare { by_row: shares, row });
         each_carried!(|C, place| if let Some(value) = self.widths.at(place) {
             C::record(&self.row(row)[value], share, copies, &mut arrival);
         });
@@ -142,13 +142,13 @@ impl<'a> Rows<'a, u64> {
         let mut blob = store.allocate_moves(rows.len().div_ceil(8))?;
         blob.bytes_mut()[rows.len()..].fill(0);
         for (byte, row) in blob.bytes_mut().iter_mut().zip(rows) {
-            *byte = FewestMoves::moves(&row[value.start..]);
+            *byte = MoveCount::moves(&row[value.start..]);
         }
         Ok(Some(blob))
     }
 }
 
-impl<'a> Rows<'a, Cell<u64>> {
+impl<'a> ValueRows<'a, Cell<u64>> {
     #[inline]
     pub fn filling(blob: &'a mut Blob) -> Self {
         let head = LINE + blob.words()[0] as usize;
@@ -159,15 +159,15 @@ impl<'a> Rows<'a, Cell<u64>> {
     /// Makes `row` the start.
     pub fn seed(&self, row: usize, shares: &[f64]) {
         each_carried!(|C, place| if let Some(value) = self.widths.at(place) {
-            C::seed(&self.row(row)[value], Share { by_row: shares, row });
+            C::seed(&self.row(row)[value], JumpShare { by_row: shares, row });
         });
     }
 
-    /// Carries `source`'s values along `edges`, which all make one jump between these `holes`; see [`Step`].
+    /// Carries `source`'s values along `edges`, which all make one jump between these `holes`; see [`Edge`].
     pub fn carry<W: ReadWord>(
         &self,
         simd: Simd,
-        source: &Rows<W>,
+        source: &ValueRows<W>,
         edges: Edges,
         holes: (Hole, Hole),
         shares: &[f64],
@@ -222,9 +222,9 @@ fn carry_rows<'a, W: ReadWord + 'a>(
     for ((&before, &row), &later) in edges.from.iter().zip(edges.to).zip(edges.later) {
         fetch(later as usize);
         let (before, after) = rows(before as usize, row as usize);
-        let step = Step { from, to, target: Share { by_row: shares, row: row as usize } };
+        let edge = Edge { from, to, target: JumpShare { by_row: shares, row: row as usize } };
         each_carried!(|C, place| if let (Some(old), Some(new)) = (narrow.at(place), wide.at(place)) {
-            overflowed[place] |= C::merge::<W>(C::extend(&before[old], step), &after[new]);
+            overflowed[place] |= C::carry(&before[old], edge, &after[new]);
         });
     }
     let needed = Widths(std::array::from_fn(|place| wide.0[place] + usize::from(overflowed[place])));

@@ -2,30 +2,23 @@
 
 use std::cell::Cell;
 
-use super::carried::{Carried, ReadWord, Share, Step};
+use super::carried::{Carried, Edge, JumpShare, ReadWord};
 use crate::{engines::census::storage::Arrival, model::Count};
 
 /// 64-bit digits, the least significant first. A chunk has as many as its largest count needs.
 pub(super) struct Sequences;
 
 impl Carried for Sequences {
-    type Extended<'a, W: 'a> = &'a [W];
-
     fn width(_: usize) -> usize {
         1
     }
 
-    fn seed(value: &[Cell<u64>], _: Share) {
+    fn seed(value: &[Cell<u64>], _: JumpShare) {
         value[0].set(1);
     }
 
     #[inline(always)]
-    fn extend<'a, W: ReadWord>(value: &'a [W], _: Step) -> &'a [W] {
-        value
-    }
-
-    #[inline(always)]
-    fn merge<W: ReadWord>(term: &[W], sum: &[Cell<u64>]) -> bool {
+    fn carry<W: ReadWord>(term: &[W], _: Edge, sum: &[Cell<u64>]) -> bool {
         let mut carry = false;
         for (digit, sum) in sum.iter().enumerate() {
             let total;
@@ -35,7 +28,7 @@ impl Carried for Sequences {
         carry
     }
 
-    fn record(value: &[u64], _: Share, copies: u64, arrival: &mut Arrival) {
+    fn record(value: &[u64], _: JumpShare, copies: u64, arrival: &mut Arrival) {
         arrival.sequences = Count::from_limbs(value, copies);
     }
 }

@@ -2,22 +2,22 @@
 
 use pegsol_core::Position;
 
-use super::chunk::Chunk;
+use super::{chunk::Chunk, picks::Picks};
 use crate::{
-    engines::census::layout::{Address, Form, Key, Layout},
-    runtime::slab::Blob,
+    engines::census::layout::{Address, ChunkForm, Layout, LeafKey},
+    runtime::{simd::Simd, slab::Blob},
 };
 
 pub(crate) struct AnyChunk<'a> {
     pub layout: &'a Layout,
     pub high: u32,
-    keys: Keys<'a>,
+    keys: AnyKeys<'a>,
     leaves: &'a [u64],
     leaf_words: usize,
     is_sorted: bool,
 }
 
-enum Keys<'a> {
+enum AnyKeys<'a> {
     Dense(&'a [u32]),
     Sparse(&'a [u128]),
 }
@@ -25,18 +25,18 @@ enum Keys<'a> {
 impl<'a> AnyChunk<'a> {
     /// `blob` holds the chunk named `high`.
     pub fn new(layout: &'a Layout, high: u32, blob: &'a Blob) -> Self {
-        fn erased<'a, K: Key, const N: usize>(
+        fn erased<'a, K: LeafKey, const N: usize>(
             (layout, high): (&'a Layout, u32),
             chunk: Chunk<'a, K, N>,
-            wrap: fn(&'a [K]) -> Keys<'a>,
+            wrap: fn(&'a [K]) -> AnyKeys<'a>,
         ) -> AnyChunk<'a> {
             let (keys, leaves, is_sorted) = (wrap(chunk.keys), chunk.leaf_words(), chunk.is_sorted);
             AnyChunk { layout, high, keys, leaves, leaf_words: N, is_sorted }
         }
         match layout.form() {
-            Form::Wide => erased::<u32, 8>((layout, high), Chunk::of(blob), Keys::Dense),
-            Form::Narrow => erased::<u32, 1>((layout, high), Chunk::of(blob), Keys::Dense),
-            Form::Sparse => erased::<u128, 1>((layout, high), Chunk::of(blob), Keys::Sparse),
+            ChunkForm::Wide => erased::<u32, 8>((layout, high), Chunk::of(blob), AnyKeys::Dense),
+            ChunkForm::Narrow => erased::<u32, 1>((layout, high), Chunk::of(blob), AnyKeys::Dense),
+            ChunkForm::Sparse => erased::<u128, 1>((layout, high), Chunk::of(blob), AnyKeys::Sparse),
         }
     }
 
@@ -50,8 +50,8 @@ impl<'a> AnyChunk<'a> {
     #[inline]
     pub fn key(&self, entry: usize) -> (u128, usize) {
         match self.keys {
-            Keys::Dense(keys) => (keys[entry].into(), keys[entry].rim_class()),
-            Keys::Sparse(keys) => (keys[entry], 0),
+            AnyKeys::Dense(keys) => (keys[entry].into(), keys[entry].rim_class()),
+            AnyKeys::Sparse(keys) => (keys[entry], 0),
         }
     }
 
@@ -78,36 +78,24 @@ impl<'a> AnyChunk<'a> {
     /// The entry that holds the position at `address`, if the chunk has it.
     #[inline]
     pub fn find(&self, address: Address) -> Option<usize> {
-        fn entry<K: Key>(keys: &[K], key: K, is_sorted: bool) -> Option<usize> {
+        fn entry<K: LeafKey>(keys: &[K], key: K, is_sorted: bool) -> Option<usize> {
             if !is_sorted {
                 return keys.iter().position(|&other| other == key);
             }
             keys.binary_search_by_key(&key.low_holes(), |key| key.low_holes()).ok().filter(|&entry| keys[entry] == key)
         }
         let entry = match self.keys {
-            Keys::Dense(keys) => entry(keys, address.key as u32, self.is_sorted),
-            Keys::Sparse(keys) => entry(keys, address.key, self.is_sorted),
+            AnyKeys::Dense(keys) => entry(keys, address.key as u32, self.is_sorted),
+            AnyKeys::Sparse(keys) => entry(keys, address.key, self.is_sorted),
         };
         entry.filter(|&entry| self.leaf(entry)[address.index / 64] >> (address.index % 64) & 1 == 1)
     }
 
     /// Lists the entries whose keys have just the bits `wanted` of those in `mask`.
-    pub fn entries_matching(&self, mask: u128, wanted: u128, entries: &mut Vec<usize>) {
-        fn list<K: Key>(keys: &[K], mask: K, wanted: K, entries: &mut Vec<usize>) {
-            // Few keys match, and a test of a whole block with no branch in it is vectorized.
-            const BLOCK: usize = 16;
-            for (number, block) in keys.chunks(BLOCK).enumerate() {
-                if block.iter().fold(false, |any, &key| any | (key & mask == wanted)) {
-                    entries.extend(
-                        (0..block.len()).filter(|&at| block[at] & mask == wanted).map(|at| number * BLOCK + at),
-                    );
-                }
-            }
-        }
-        entries.clear();
+    pub fn entries_matching(&self, simd: Simd, mask: u128, wanted: u128, entries: &mut Picks) {
         match self.keys {
-            Keys::Dense(keys) => list(keys, mask as u32, wanted as u32, entries),
-            Keys::Sparse(keys) => list(keys, mask, wanted, entries),
+            AnyKeys::Dense(keys) => entries.list(simd, keys, mask as u32, wanted as u32),
+            AnyKeys::Sparse(keys) => entries.list(simd, keys, mask, wanted),
         }
     }
 

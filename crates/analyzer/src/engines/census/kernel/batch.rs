@@ -3,7 +3,7 @@
 use pegsol_core::Position;
 
 use super::any_chunk::AnyChunk;
-use crate::engines::census::layout::{Layout, Linear};
+use crate::{engines::census::layout::Layout, rules::Linear};
 
 /// A batch has about this many positions: few enough to stay in the processor's cache.
 const POSITIONS: usize = 4096;

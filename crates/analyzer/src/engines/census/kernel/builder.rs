@@ -4,7 +4,7 @@ use bytemuck::{Pod, Zeroable, must_cast_slice, must_cast_slice_mut};
 
 use super::{chunk::Chunk, leaf::Leaf, picks::Picks, slots::Slots};
 use crate::{
-    engines::census::{layout::Key, storage::Store},
+    engines::census::{layout::LeafKey, storage::Store},
     runtime::{
         Halt,
         simd::Simd,
@@ -16,7 +16,7 @@ use crate::{
 const UNUSED: u128 = 1 << 31;
 
 /// What one thread needs to build a chunk.
-pub(crate) struct Workspace<K: Key, const N: usize> {
+pub(crate) struct Workspace<K: LeafKey, const N: usize> {
     pub builder: ChunkBuilder<K, N>,
     /// A second builder, for leaves on their way into the first.
     pub staging: ChunkBuilder<K, N>,
@@ -26,7 +26,7 @@ pub(crate) struct Workspace<K: Key, const N: usize> {
     pub numbers: Vec<u32>,
 }
 
-impl<K: Key, const N: usize> Workspace<K, N> {
+impl<K: LeafKey, const N: usize> Workspace<K, N> {
     pub fn new(slots: &Slots) -> Self {
         let [builder, staging] = [(); 2].map(|()| ChunkBuilder::new(slots.clone()));
         Self { builder, staging, picks: Default::default(), numbers: Vec::new() }
@@ -38,7 +38,7 @@ impl<K: Key, const N: usize> Workspace<K, N> {
 struct CacheLine([u64; LINE]);
 
 /// Leaves that can be found by key and added to. Each is in its key's [slot](Slots), and unused slots are empty.
-pub(crate) struct ChunkBuilder<K: Key, const N: usize> {
+pub(crate) struct ChunkBuilder<K: LeafKey, const N: usize> {
     slots: Slots,
     keys: Vec<K>,
     leaves: Vec<CacheLine>,
@@ -49,7 +49,7 @@ pub(crate) struct ChunkBuilder<K: Key, const N: usize> {
     is_listed: bool,
 }
 
-impl<K: Key, const N: usize> ChunkBuilder<K, N> {
+impl<K: LeafKey, const N: usize> ChunkBuilder<K, N> {
     fn new(slots: Slots) -> Self {
         let (most, (keys, leaves, used)) = (slots.most(), Default::default());
         let mut builder = Self { slots, keys, leaves, end: 0, used, is_listed: true };
@@ -67,7 +67,7 @@ impl<K: Key, const N: usize> ChunkBuilder<K, N> {
     #[inline(always)]
     fn reserve(&mut self, slots: usize) {
         if self.keys.len() <= slots {
-            self.keys.resize(slots + 1, K::narrow(UNUSED));
+            self.keys.resize(slots + 1, K::truncate(UNUSED));
             self.leaves.resize(((slots + 1) * N).div_ceil(LINE), CacheLine::zeroed());
         }
     }
@@ -144,19 +144,11 @@ impl<K: Key, const N: usize> ChunkBuilder<K, N> {
     #[inline(always)]
     pub fn used(&mut self, simd: Simd) -> &[u32] {
         if !self.is_listed {
-            self.list_used(simd);
+            let unused = K::truncate(if K::IS_DENSE { UNUSED } else { 0 });
+            self.used.list(simd, &self.keys[..self.end], unused, K::default());
+            self.is_listed = true;
         }
         self.used.get()
-    }
-
-    #[inline(never)]
-    fn list_used(&mut self, simd: Simd) {
-        let unused = K::narrow(if K::IS_DENSE { UNUSED } else { 0 });
-        simd.run_scalar(
-            #[inline(always)]
-            |simd| self.used.list_keys(simd, &self.keys[..self.end], unused, K::default()),
-        );
-        self.is_listed = true;
     }
 
     /// Each leaf with its key.
@@ -184,7 +176,7 @@ impl<K: Key, const N: usize> ChunkBuilder<K, N> {
     pub fn clear(&mut self, simd: Simd) {
         if self.end > 0 {
             self.update(simd, |_, _| Leaf::EMPTY);
-            self.used.get().iter().for_each(|&slot| self.keys[slot as usize] = K::narrow(UNUSED));
+            self.used.get().iter().for_each(|&slot| self.keys[slot as usize] = K::truncate(UNUSED));
             self.slots.clear();
             (self.end, self.is_listed) = (0, false);
         }

@@ -2,7 +2,7 @@
 
 use super::leaf::Leaf;
 use crate::{
-    engines::census::layout::Key,
+    engines::census::layout::LeafKey,
     runtime::{
         simd::prefetch,
         slab::{Blob, LINE},
@@ -27,7 +27,7 @@ pub(crate) struct Chunk<'a, K, const N: usize> {
     pub is_sorted: bool,
 }
 
-impl<'a, K: Key, const N: usize> Chunk<'a, K, N> {
+impl<'a, K: LeafKey, const N: usize> Chunk<'a, K, N> {
     #[inline(always)]
     pub fn of(blob: &'a Blob) -> Self {
         let (head, rest) = blob.words().split_at(LINE);

@@ -4,7 +4,8 @@ use pegsol_core::Jump;
 
 use super::{leaf::Leaf, picks::Picks};
 use crate::{
-    engines::census::layout::{Direction, Key, Layout},
+    engines::census::layout::{Layout, LeafKey},
+    rules::Direction,
     runtime::simd::Simd,
 };
 
@@ -25,7 +26,7 @@ pub(crate) struct LeafJump<K, const N: usize> {
     pub rotation: u32,
 }
 
-impl<K: Key, const N: usize> LeafJump<K, N> {
+impl<K: LeafKey, const N: usize> LeafJump<K, N> {
     /// `pegged[hole][rim class]` has the rim patterns with a peg in that hole.
     pub(super) fn new(layout: &Layout, pegged: &[Vec<Leaf<N>>], jump: Jump, direction: Direction) -> Self {
         let (after, rim_holes) = (direction.pegs_after(jump), jump.mask() & layout.rim.holes);
@@ -40,9 +41,9 @@ impl<K: Key, const N: usize> LeafJump<K, N> {
         Self {
             jump,
             on_rim: !rim_holes.is_empty(),
-            low_flip: K::narrow(flip.key & layout.low_mask),
-            low_after: K::narrow(new.key & layout.low_mask),
-            key_flip: K::narrow(flip.key),
+            low_flip: K::truncate(flip.key & layout.low_mask),
+            low_after: K::truncate(new.key & layout.low_mask),
+            key_flip: K::truncate(flip.key),
             index_flip: flip.index,
             after: (0..layout.rim.class_count()).map(matching).collect(),
             rotation: (new.index.wrapping_sub(old.index) % 64) as u32,
@@ -78,7 +79,7 @@ pub(crate) struct Shift<'a, const N: usize> {
 impl<const N: usize> Shift<'_, N> {
     /// What a leaf with these `words` becomes; `key` is that of the result.
     #[inline(always)]
-    pub fn apply<K: Key>(self, simd: Simd, words: &[u64; N], key: K) -> Leaf<N> {
+    pub fn apply<K: LeafKey>(self, simd: Simd, words: &[u64; N], key: K) -> Leaf<N> {
         if !K::IS_DENSE {
             return Leaf(*words);
         }

@@ -32,7 +32,8 @@ use self::{
     symmetry::{CompiledSymmetry, LeafPermutation},
 };
 use crate::{
-    engines::census::layout::{Direction, Form, Key, Layout},
+    engines::census::layout::{ChunkForm, Layout, LeafKey},
+    rules::Direction,
     runtime::simd::Simd,
 };
 
@@ -46,9 +47,9 @@ pub(crate) enum AnyKernel<'a> {
 impl<'a> AnyKernel<'a> {
     pub fn new(layout: &'a Layout, simd: Simd) -> Self {
         match layout.form() {
-            Form::Wide => Self::Wide(Kernel::new(layout, simd)),
-            Form::Narrow => Self::Narrow(Kernel::new(layout, simd)),
-            Form::Sparse => Self::Sparse(Kernel::new(layout, simd)),
+            ChunkForm::Wide => Self::Wide(Kernel::new(layout, simd)),
+            ChunkForm::Narrow => Self::Narrow(Kernel::new(layout, simd)),
+            ChunkForm::Sparse => Self::Sparse(Kernel::new(layout, simd)),
         }
     }
 }
@@ -65,7 +66,7 @@ macro_rules! with_kernel {
 }
 pub(crate) use with_kernel;
 
-pub(crate) struct Kernel<'a, K: Key, const N: usize> {
+pub(crate) struct Kernel<'a, K: LeafKey, const N: usize> {
     pub layout: &'a Layout,
     pub simd: Simd,
     slots: Slots,
@@ -82,7 +83,7 @@ pub(crate) struct Kernel<'a, K: Key, const N: usize> {
     by_pegs: Vec<Vec<Leaf<N>>>,
 }
 
-impl<'a, K: Key, const N: usize> Kernel<'a, K, N> {
+impl<'a, K: LeafKey, const N: usize> Kernel<'a, K, N> {
     fn new(layout: &'a Layout, simd: Simd) -> Self {
         let (rim, jumps) = (&layout.rim, layout.board.jumps());
         let mut pegged = vec![vec![Leaf::EMPTY; rim.class_count()]; layout.board.hole_count()];

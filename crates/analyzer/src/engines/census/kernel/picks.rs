@@ -1,6 +1,6 @@
 //! Listing the keys that match a pattern.
 
-use crate::{engines::census::layout::Key, runtime::simd::Simd};
+use crate::{engines::census::layout::LeafKey, runtime::simd::Simd};
 
 /// Numbers are listed from this many candidates at a time.
 const BLOCK: usize = 16;
@@ -27,8 +27,17 @@ impl Picks {
     }
 
     /// Lists the places of the keys that have just the bits `wanted` of those in `mask`.
+    #[inline(never)]
+    pub fn list<K: LeafKey>(&mut self, simd: Simd, keys: &[K], mask: K, wanted: K) {
+        simd.run_scalar(
+            #[inline(always)]
+            |simd| self.list_keys(simd, keys, mask, wanted),
+        );
+    }
+
+    /// The same within a kernel.
     #[inline(always)]
-    pub fn list_keys<K: Key>(&mut self, simd: Simd, keys: &[K], mask: K, wanted: K) {
+    pub fn list_keys<K: LeafKey>(&mut self, simd: Simd, keys: &[K], mask: K, wanted: K) {
         let (blocks, rest) = keys.as_chunks::<BLOCK>();
         if self.room.len() < keys.len() + 2 * BLOCK {
             self.room.resize(keys.len() + 2 * BLOCK, 0);
@@ -36,7 +45,7 @@ impl Picks {
         let (room, mut len) = (&mut self.room[..], 0);
         for (number, block) in blocks.iter().enumerate() {
             let bits = match bytemuck::try_cast_ref(block) {
-                Ok(dense) => simd.matching(dense, mask.into() as u32, wanted.into() as u32),
+                Ok(dense) => simd.matching(dense, mask.bits() as u32, wanted.bits() as u32),
                 Err(_) => (0..BLOCK).fold(0, |bits, at| bits | u16::from(block[at] & mask == wanted) << at),
             };
             let list = room[len..].first_chunk_mut().expect("there is room for a whole block");

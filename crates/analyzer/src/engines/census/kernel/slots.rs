@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use crate::engines::census::layout::{DENSE_LOW, Key, Layout, RESIDUES};
+use crate::engines::census::layout::{DENSE_LOW, Layout, LeafKey, RESIDUES};
 
 /// Gives each key of one chunk a number, its **slot**.
 ///
@@ -49,25 +49,25 @@ impl Slots {
 
     /// How many slots the chunk with this key needs.
     #[inline(always)]
-    pub fn len<K: Key>(&self, key: K) -> usize {
+    pub fn len<K: LeafKey>(&self, key: K) -> usize {
         let Ranks { sets, peers, .. } = &*self.dense;
         if K::IS_DENSE { peers[sets[key.low_holes() as usize % sets.len()] as usize] } else { self.sparse.len() }
     }
 
     /// A function that finds each key's slot. A sparse key that has none gets the first that is unused.
     #[inline(always)]
-    pub fn finder<K: Key>(&self) -> impl Fn(K) -> usize {
+    pub fn finder<K: LeafKey>(&self) -> impl Fn(K) -> usize {
         let (ranks, sparse) = (&*self.dense.ranks, &self.sparse);
         #[inline(always)]
         move |key: K| match K::IS_DENSE {
             true => ranks[key.low_holes() as usize].into(),
-            false => sparse.get(&key.into()).map_or(sparse.len(), |&slot| slot as usize),
+            false => sparse.get(&key.bits()).map_or(sparse.len(), |&slot| slot as usize),
         }
     }
 
     /// A function that gives each key its slot, for good.
     #[inline(always)]
-    pub fn claimer<K: Key>(&mut self) -> impl FnMut(K) -> usize {
+    pub fn claimer<K: LeafKey>(&mut self) -> impl FnMut(K) -> usize {
         let (ranks, sparse) = (&*self.dense.ranks, &mut self.sparse);
         #[inline(always)]
         move |key: K| {
@@ -75,7 +75,7 @@ impl Slots {
                 return ranks[key.low_holes() as usize].into();
             }
             let unused = sparse.len() as u32;
-            *sparse.entry(key.into()).or_insert(unused) as usize
+            *sparse.entry(key.bits()).or_insert(unused) as usize
         }
     }
 

@@ -5,7 +5,10 @@ use std::sync::OnceLock;
 use pegsol_core::Symmetry;
 
 use super::benes::BenesNetwork;
-use crate::engines::census::layout::{Key, Layout, Linear};
+use crate::{
+    engines::census::layout::{Layout, LeafKey},
+    rules::Linear,
+};
 
 pub(super) struct CompiledSymmetry<K, const N: usize> {
     pub on_keys: Linear<K>,
@@ -13,9 +16,9 @@ pub(super) struct CompiledSymmetry<K, const N: usize> {
     pub on_leaves: Vec<OnceLock<Box<LeafPermutation<N>>>>,
 }
 
-impl<K: Key, const N: usize> CompiledSymmetry<K, N> {
+impl<K: LeafKey, const N: usize> CompiledSymmetry<K, N> {
     pub fn new(layout: &Layout, symmetry: &Symmetry) -> Self {
-        let image = |holes| K::narrow(layout.address(symmetry.position(holes)).key);
+        let image = |holes| K::truncate(layout.address(symmetry.position(holes)).key);
         Self {
             on_keys: Linear::new(layout.key_holes().into_iter().map(image)),
             on_leaves: (0..layout.rim.class_count()).map(|_| OnceLock::new()).collect(),

@@ -1,6 +1,6 @@
 //! Where a position is stored: its layer, chunk, leaf and bit.
 
-use pegsol_core::{Jump, Position};
+use pegsol_core::Position;
 
 /// The address of a position. Apart from `layer`, it is linear over GF(2): flipping the same holes in any two
 /// positions flips the same bits of their addresses.
@@ -39,20 +39,4 @@ impl Address {
 pub(crate) struct ChunkId {
     pub layer: usize,
     pub high: u32,
-}
-
-/// Whether a pass makes jumps, going down the layers, or unmakes them, going up.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Direction {
-    Forward,
-    Backward,
-}
-
-impl Direction {
-    pub const BOTH: [Self; 2] = [Self::Forward, Self::Backward];
-
-    /// Which of a jump's three holes have pegs once it has been made, or unmade.
-    pub fn pegs_after(self, jump: Jump) -> Position {
-        if self == Self::Forward { jump.to.into() } else { jump.mask() ^ jump.to.into() }
-    }
 }

@@ -3,9 +3,10 @@
 use pegsol_core::{Board, Jump, Symmetry};
 
 use super::{
-    address::{Address, ChunkId, Direction},
+    address::{Address, ChunkId},
     group::Group,
 };
+use crate::rules::Direction;
 
 /// What one jump, made or unmade, does to a chunk's name.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -27,7 +28,7 @@ impl ChunkJump {
 
 /// A stored chunk, and the symmetry that maps it to the chunk that is wanted.
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) struct Source {
+pub(crate) struct LinkSource {
     pub symmetry: usize,
     pub chunk: ChunkId,
 }
@@ -35,7 +36,7 @@ pub(crate) struct Source {
 /// One jump into a chunk. Making `jump` from the source's image is the same as making `stored_jump` from the stored
 /// source, and then applying the symmetry. Both are numbers in the board's list of jumps.
 pub(crate) struct Link {
-    pub source: Source,
+    pub source: LinkSource,
     pub jump: usize,
     pub stored_jump: usize,
 }
@@ -50,7 +51,7 @@ pub(crate) struct ChunkGraph {
     /// By direction: the numbers of the jumps that leave their chunk. Those that do the same to it are side by side.
     leaving: [Vec<usize>; 2],
     /// By symmetry: the number of each jump's image.
-    jump_images: Vec<Vec<usize>>,
+    jump_images: Vec<Vec<u16>>,
     /// By symmetry: the one that undoes it.
     inverses: Vec<usize>,
 }
@@ -65,7 +66,7 @@ impl ChunkGraph {
         let jumps = board.jumps();
         let number = |jump: Jump| {
             let first = jumps.partition_point(|other| other.from < jump.from);
-            first + jumps[first..].iter().position(|&other| other == jump).expect("symmetries keep jumps")
+            (first + jumps[first..].iter().position(|&other| other == jump).expect("symmetries keep jumps")) as u16
         };
         let inverse = |symmetry: &Symmetry| {
             let inverse = symmetry.inverse();
@@ -119,9 +120,9 @@ impl ChunkGraph {
     }
 
     /// Where a table under `group` has the chunk `wanted`.
-    pub fn source(&self, group: &Group, wanted: ChunkId) -> Source {
+    pub fn source(&self, group: &Group, wanted: ChunkId) -> LinkSource {
         let (high, symmetry) = group.canonical(wanted.high);
-        Source { symmetry: self.inverses[symmetry], chunk: ChunkId { high, ..wanted } }
+        LinkSource { symmetry: self.inverses[symmetry], chunk: ChunkId { high, ..wanted } }
     }
 
     /// The canonical names of the chunks of `layer` that a jump may reach, with repeats. `names` gives those of an
@@ -156,7 +157,7 @@ impl ChunkGraph {
             {
                 let source = self.source(group, ChunkId { layer, high: into.high ^ jump.flip });
                 let stored = &self.jump_images[self.inverses[source.symmetry]];
-                links.extend(numbers.iter().map(|&jump| Link { source, jump, stored_jump: stored[jump] }));
+                links.extend(numbers.iter().map(|&jump| Link { source, jump, stored_jump: stored[jump].into() }));
             }
         }
         links.sort_by_key(|link| link.source.symmetry);

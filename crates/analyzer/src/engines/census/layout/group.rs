@@ -1,6 +1,6 @@
 //! The symmetries under which a table stores only one of each set of chunks.
 
-use super::linear::Linear;
+use crate::rules::Linear;
 
 /// A subgroup of the layout's symmetries. A table stores a chunk only if its name is **canonical**: the least of its
 /// images under the group.

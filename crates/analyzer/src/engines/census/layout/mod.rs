@@ -9,26 +9,25 @@ mod border;
 mod graph;
 mod group;
 mod key;
-mod linear;
 mod rim;
 mod split;
 
 use pegsol_core::{Board, Hole, Position, Symmetry};
 
 pub(crate) use self::{
-    address::{Address, ChunkId, Direction},
+    address::{Address, ChunkId},
     graph::Link,
     group::Group,
-    key::{DENSE_LOW, Key},
-    linear::{Bytewise, Linear},
+    key::{DENSE_LOW, LeafKey},
     rim::RESIDUES,
-    split::{Split, fixing},
+    split::Split,
 };
 use self::{border::NARROW_LEAF, graph::ChunkGraph, rim::Rim};
+use crate::rules::{Linear, Word, fixing};
 
 /// The three ways to store a chunk. The hot loops are compiled for each.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Form {
+pub(crate) enum ChunkForm {
     /// 32-bit keys and leaves of 512 bits.
     Wide,
     /// 32-bit keys and leaves of 64 bits.
@@ -37,7 +36,7 @@ pub(crate) enum Form {
     Sparse,
 }
 
-impl Form {
+impl ChunkForm {
     #[inline]
     pub fn leaf_words(self) -> usize {
         if self == Self::Wide { 8 } else { 1 }
@@ -100,11 +99,11 @@ impl Layout {
     }
 
     #[inline]
-    pub fn form(&self) -> Form {
+    pub fn form(&self) -> ChunkForm {
         match self.split.dense {
-            true if self.rim.index_bits() > NARROW_LEAF => Form::Wide,
-            true => Form::Narrow,
-            false => Form::Sparse,
+            true if self.rim.index_bits() > NARROW_LEAF => ChunkForm::Wide,
+            true => ChunkForm::Narrow,
+            false => ChunkForm::Sparse,
         }
     }
 
@@ -150,14 +149,14 @@ impl Layout {
 
     /// The pegs off the rim, which all the positions of a leaf share.
     #[inline(always)]
-    pub fn interior(&self, high: u32, key: impl Into<u128>) -> Position {
+    pub fn interior(&self, high: u32, key: impl Word) -> Position {
         self.from_high.of(high) | self.from_low.of(key)
     }
 
     /// How many pegs [`interior`](Self::interior) has.
     #[inline(always)]
-    pub fn interior_pegs(&self, high: u32, key: impl Into<u128>) -> u32 {
-        high.count_ones() + (key.into() & self.low_mask).count_ones()
+    pub fn interior_pegs(&self, high: u32, key: impl Word) -> u32 {
+        high.count_ones() + (key.bits() & self.low_mask).count_ones()
     }
 
     /// For each layer, how many patterns of `holes` have that weight.

@@ -2,7 +2,8 @@
 
 use pegsol_core::{Board, Class, Hole, Position};
 
-use super::{border::free_holes, linear::Linear};
+use super::border::free_holes;
+use crate::rules::Linear;
 
 /// How many residues are told apart: all those of a connected board on the square grid.
 pub(crate) const RESIDUES: usize = 16;

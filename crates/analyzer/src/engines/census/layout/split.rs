@@ -9,6 +9,7 @@ use super::{
     border::{MAX_RIM_RANK, WIDE_LEAF, choose_rim, fits, orbit, tied_holes, weights},
     key::DENSE_LOW,
 };
+use crate::rules::fixing;
 
 /// The most high holes. Listing a layer's chunks takes a bit for each pattern of them, which is then 8 MiB.
 const MAX_HIGH: usize = 26;
@@ -98,11 +99,6 @@ impl Split {
     pub fn overhang(&self) -> Position {
         holes(&self.overhang)
     }
-}
-
-/// The board's symmetries that map `position` to itself, the identity first.
-pub(crate) fn fixing(board: &Board, position: Position) -> impl Iterator<Item = &Symmetry> {
-    board.symmetries().iter().filter(move |symmetry| symmetry.fixes(position))
 }
 
 /// At least `count` of `holes`, in whole orbits, grown greedily for the least `cost`. Large orbits

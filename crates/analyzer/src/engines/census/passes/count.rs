@@ -6,9 +6,10 @@ use super::goals::Marks;
 use crate::{
     engines::census::{
         kernel::{Chunk, Kernel, Leaf, LeafJump},
-        layout::{ChunkId, Key, Layout, Linear},
-        storage::{Arrival, Tally, widen},
+        layout::{ChunkId, Layout, LeafKey},
+        storage::{Arrival, ChunkTally, widen},
     },
+    rules::Linear,
     runtime::slab::Blob,
 };
 
@@ -25,14 +26,14 @@ pub(crate) struct Counting {
 impl Counting {
     /// The tally of a chunk that stands for so many `copies`.
     #[inline(always)]
-    pub(super) fn tally<K: Key, const N: usize>(
+    pub(super) fn tally<K: LeafKey, const N: usize>(
         &self,
         kernel: &Kernel<K, N>,
         (id, blob): (ChunkId, &Blob),
         copies: u64,
-    ) -> Tally {
+    ) -> ChunkTally {
         let chunk = Chunk::<K, N>::of(blob);
-        let mut tally = Tally { leaves: chunk.keys.len() as u64, ..Tally::default() };
+        let mut tally = ChunkTally { leaves: chunk.keys.len() as u64, ..ChunkTally::default() };
         for word in chunk.leaf_words() {
             tally.positions += u64::from(word.count_ones());
         }
@@ -68,9 +69,9 @@ impl LevelCounter {
         Self { differences: symmetries[1..].iter().map(difference).collect() }
     }
 
-    /// The chunk's part of [`Tally::levels`].
+    /// The chunk's part of [`ChunkTally::levels`].
     #[inline(always)]
-    fn count<K: Key, const N: usize>(
+    fn count<K: LeafKey, const N: usize>(
         &self,
         kernel: &Kernel<K, N>,
         high: u32,
@@ -106,7 +107,7 @@ pub(crate) struct StuckFinder<'a, K, const N: usize> {
     inside: Vec<(K, K)>,
 }
 
-impl<'a, K: Key, const N: usize> StuckFinder<'a, K, N> {
+impl<'a, K: LeafKey, const N: usize> StuckFinder<'a, K, N> {
     pub fn new(kernel: &'a Kernel<K, N>, high: u32) -> Self {
         let (on_rim, inside): (Vec<_>, _) = kernel.legal_in(high).map(|(_, jump)| jump).partition(|jump| jump.on_rim);
         Self { on_rim, inside: inside.iter().map(|jump| (jump.low_flip, jump.low_after)).collect() }
@@ -127,7 +128,7 @@ impl<'a, K: Key, const N: usize> StuckFinder<'a, K, N> {
 
 /// Widens `known`, the fewest and most pegs of any stuck position so far, by those of a chunk.
 #[inline(always)]
-fn stuck_range<K: Key, const N: usize>(
+fn stuck_range<K: LeafKey, const N: usize>(
     kernel: &Kernel<K, N>,
     high: u32,
     chunk: Chunk<K, N>,

@@ -6,9 +6,10 @@ use super::schedule::Tables;
 use crate::{
     engines::census::{
         kernel::{AHEAD, Chunk, ChunkBuilder, Kernel, LeafJump, Picks, Workspace},
-        layout::{Direction, Key, Link},
+        layout::{LeafKey, Link},
     },
     model::Limit,
+    rules::Direction,
     runtime::{
         Halt,
         simd::prefetch,
@@ -59,7 +60,7 @@ pub(super) fn load_sources<'l>(
 /// Adds everything that one jump leads to from `sources`.
 ///
 /// What needs a symmetry is gathered first and mapped afterwards, so that each leaf is mapped only once.
-pub(super) fn gather<K: Key, const N: usize>(
+pub(super) fn gather<K: LeafKey, const N: usize>(
     kernel: &Kernel<K, N>,
     Workspace { builder, staging, picks, .. }: &mut Workspace<K, N>,
     direction: Direction,
@@ -92,7 +93,12 @@ pub(super) fn gather<K: Key, const N: usize>(
 }
 
 /// Lists the entries of `source` whose low holes allow `jump`, and asks for the first of their leaves.
-fn pick<K: Key, const N: usize>(kernel: &Kernel<K, N>, source: Chunk<K, N>, jump: &LeafJump<K, N>, picks: &mut Picks) {
+fn pick<K: LeafKey, const N: usize>(
+    kernel: &Kernel<K, N>,
+    source: Chunk<K, N>,
+    jump: &LeafJump<K, N>,
+    picks: &mut Picks,
+) {
     kernel.run(
         #[inline(always)]
         |simd| jump.pick(simd, source.keys, picks),
@@ -101,7 +107,7 @@ fn pick<K: Key, const N: usize>(kernel: &Kernel<K, N>, source: Chunk<K, N>, jump
 }
 
 /// Adds what `jump` makes of each leaf that was picked.
-fn add_jumped<K: Key, const N: usize>(
+fn add_jumped<K: LeafKey, const N: usize>(
     kernel: &Kernel<K, N>,
     into: &mut ChunkBuilder<K, N>,
     source: Chunk<K, N>,
@@ -127,7 +133,7 @@ fn add_jumped<K: Key, const N: usize>(
 }
 
 /// Moves the leaves of `staging` into `builder`, through a symmetry.
-fn add_images<K: Key, const N: usize>(
+fn add_images<K: LeafKey, const N: usize>(
     kernel: &Kernel<K, N>,
     builder: &mut ChunkBuilder<K, N>,
     staging: &mut ChunkBuilder<K, N>,
@@ -148,7 +154,7 @@ fn add_images<K: Key, const N: usize>(
 
 /// Adds everything that jumps along the rim lead to. They stay within the chunk, and most of them within
 /// their leaf.
-pub(super) fn close_along_rim<K: Key, const N: usize>(
+pub(super) fn close_along_rim<K: LeafKey, const N: usize>(
     kernel: &Kernel<K, N>,
     Workspace { builder, numbers: waiting, .. }: &mut Workspace<K, N>,
     direction: Direction,
@@ -206,14 +212,14 @@ pub(super) struct BoundingChunk {
 }
 
 /// Keeps only what is also in `bound`. With `take_all`, the chunk becomes a copy of `bound`.
-pub(super) fn confine<K: Key, const N: usize>(
+pub(super) fn confine<K: LeafKey, const N: usize>(
     kernel: &Kernel<K, N>,
     Workspace { builder, staging, numbers: entries, .. }: &mut Workspace<K, N>,
     bound: &BoundingChunk,
     take_all: bool,
 ) {
     let (chunk, symmetry) = (Chunk::<K, N>::of(&bound.blob), bound.symmetry);
-    let (key_flip, index_bits) = (K::narrow(bound.complement.unwrap_or(0)), kernel.layout.rim.index_bits());
+    let (key_flip, index_bits) = (K::truncate(bound.complement.unwrap_or(0)), kernel.layout.rim.index_bits());
     entries.resize(chunk.keys.len(), 0);
     let mut count = 0;
     for (entry, &key) in chunk.keys.iter().enumerate() {

@@ -1,42 +1,18 @@
-//! The positions at which a goal is met.
+//! A goal's positions in a table.
 
-use pegsol_core::{Board, Goal, Position};
+use pegsol_core::Position;
 
 use crate::{
     engines::census::{
         kernel::AnyChunk,
         layout::{Address, ChunkId, Group, Layout},
-        storage::{Arrival, Tally},
+        storage::{Arrival, ChunkTally},
     },
+    rules::Ends,
     runtime::slab::Blob,
 };
 
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) enum GoalPositions {
-    /// These, which are all in the start's class.
-    Listed(Vec<Position>),
-    /// Every position with this many pegs.
-    Pegs(u32),
-}
-
-impl GoalPositions {
-    pub fn of(board: &Board, start: Position, goal: Goal) -> Self {
-        let class = board.classes().of(start);
-        let possible = |end: &Position| end.len() < start.len() && board.classes().of(*end) == class;
-        Self::Listed(match goal {
-            _ if goal.is_met(start) => vec![start],
-            Goal::Pattern(pattern) => Some(pattern).into_iter().filter(possible).collect(),
-            _ if goal.pegs() == 1 => {
-                // The first that is reached is the one shown, and people expect the centre.
-                let mut holes: Vec<_> = board.holes().collect();
-                let centre = board.centre();
-                holes.sort_by_key(|&hole| Some(hole) != centre);
-                holes.into_iter().map(Position::from).filter(possible).collect()
-            }
-            _ => return Self::Pegs(goal.pegs()),
-        })
-    }
-
+impl Ends {
     /// All of `goals` with their images under the layout's symmetries. Only a lone one may be `Pegs`.
     pub fn union<'a>(layout: &Layout, goals: impl IntoIterator<Item = &'a Self>) -> Self {
         let mut all = Vec::new();
@@ -49,12 +25,8 @@ impl GoalPositions {
         Self::Listed(all)
     }
 
-    pub fn is_empty(&self) -> bool {
-        matches!(self, Self::Listed(listed) if listed.is_empty())
-    }
-
     /// One arrival that stands for all of these that a table under `group` has, given the table's `total`.
-    pub fn arrival(&self, layout: &Layout, group: &Group, total: &Tally) -> Option<Arrival> {
+    pub fn arrival(&self, layout: &Layout, group: &Group, total: &ChunkTally) -> Option<Arrival> {
         let Self::Listed(listed) = self else { return total.arrivals.iter().cloned().reduce(Arrival::join) };
         let found = |&position: &Position| {
             let stored = layout.stored(group, position).0;
@@ -74,13 +46,13 @@ pub(crate) enum Marks {
 
 impl Marks {
     /// `group` must map `positions` to itself.
-    pub fn new(layout: &Layout, group: &Group, positions: &GoalPositions) -> Self {
+    pub fn new(layout: &Layout, group: &Group, positions: &Ends) -> Self {
         match positions {
-            GoalPositions::Listed(listed) => {
+            Ends::Listed(listed) => {
                 let addresses = listed.iter().map(|&position| layout.address(position));
                 Self::Listed(addresses.filter(|address| group.canonical(address.high).0 == address.high).collect())
             }
-            GoalPositions::Pegs(pegs) => Self::Pegs(*pegs),
+            Ends::Pegs(pegs) => Self::Pegs(*pegs),
         }
     }
 

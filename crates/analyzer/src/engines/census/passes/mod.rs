@@ -11,9 +11,9 @@ mod trace;
 pub(crate) use self::{
     count::{LevelCounter, StuckFinder},
     gather::Allowance,
-    goals::{GoalPositions, Marks},
+    goals::Marks,
     prune::{LEAVES_PER_PROGRAM, LeafPruner},
-    reach::{Bounds, Reach},
+    reach::{ReachPass, Within},
     schedule::{Built, Pass, Tables},
     trace::Tracer,
 };

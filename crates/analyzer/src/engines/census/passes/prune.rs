@@ -1,21 +1,16 @@
 //! Pruning a forward pass with pagodas that it learns as it goes.
-//!
-//! A position that totals less than every goal position under a pagoda is lost, so dropping it
-//! loses no winning position. Which pagodas are used changes the work, never an answer.
 
 use pegsol_core::{Pagoda, Position};
 use rayon::prelude::*;
 
 use super::schedule::Tables;
 use crate::{
-    engines::{
-        census::{
-            kernel::{AnyChunk, ChunkBuilder, Leaf},
-            layout::{Bytewise, Key, Layout},
-            storage::ChunkList,
-        },
-        pagoda_lp,
+    engines::census::{
+        kernel::{AnyChunk, ChunkBuilder, Leaf},
+        layout::{Layout, LeafKey},
+        storage::ChunkList,
     },
+    rules::{Bytewise, PagodaLearner, Threshold},
     runtime::{Halt, simd::Simd},
 };
 
@@ -29,29 +24,14 @@ const MAX_FILTERS: usize = 24;
 const SAMPLE: usize = 2048;
 /// A filter is worth its time if it alone drops this many of the sample.
 const WORTHWHILE: usize = SAMPLE / 200;
-/// Pagodas with larger weights are not used, so that totals fit in 64 bits.
-const MAX_WEIGHT: i64 = 1 << 40;
 /// A filter sorts the rim patterns into this many steps by their total, and has a mask for each step.
 const STEPS: i64 = 32;
 const MASKS: usize = STEPS as usize + 2;
 
 pub(crate) struct LeafPruner {
-    goals: Vec<Position>,
+    learner: PagodaLearner,
     leaves_per_program: u64,
-    known: Vec<Bound>,
     filters: Vec<Filter>,
-}
-
-/// A pagoda, with the least total of a goal.
-struct Bound {
-    pagoda: Pagoda,
-    least: i128,
-}
-
-impl Bound {
-    fn drops(&self, position: Position) -> bool {
-        self.pagoda.total(position) < self.least
-    }
 }
 
 /// One pagoda, acting on leaves.
@@ -68,8 +48,8 @@ struct Filter {
 }
 
 impl Filter {
-    fn new(layout: &Layout, bound: &Bound) -> Self {
-        let total = |position| bound.pagoda.total(position) as i64;
+    fn new(layout: &Layout, threshold: &Threshold) -> Self {
+        let total = |position| threshold.pagoda.total(position) as i64;
         let rim_weights = || layout.rim.holes.holes().map(|hole| total(hole.into()));
         let least_rim: i64 = rim_weights().map(|weight| weight.min(0)).sum();
         let range: i64 = rim_weights().map(i64::abs).sum();
@@ -84,9 +64,9 @@ impl Filter {
         }
         let lows: Vec<i64> = layout.low_holes.iter().map(|&hole| total(hole)).collect();
         Self {
-            pagoda: bound.pagoda.clone(),
-            needed: bound.least as i64 - least_rim,
-            low_totals: Bytewise::new(&lows, |a, b| a + b),
+            pagoda: threshold.pagoda.clone(),
+            needed: threshold.least as i64 - least_rim,
+            low_totals: Bytewise::of_terms(&lows, 0, |a, b| a + b),
             least_low: lows.iter().map(|&weight| weight.min(0)).sum(),
             allowed,
             step_bits,
@@ -101,12 +81,12 @@ fn steps(amount: i64, step_bits: u32) -> usize {
 }
 
 impl LeafPruner {
-    pub fn new(goals: Vec<Position>, leaves_per_program: u64) -> Self {
-        Self { goals, leaves_per_program, known: Vec::new(), filters: Vec::new() }
+    pub fn new(learner: PagodaLearner, leaves_per_program: u64) -> Self {
+        Self { learner, leaves_per_program, filters: Vec::new() }
     }
 
     #[inline(always)]
-    pub(super) fn prune<K: Key, const N: usize>(
+    pub(super) fn prune<K: LeafKey, const N: usize>(
         &self,
         simd: Simd,
         layout: &Layout,
@@ -121,7 +101,7 @@ impl LeafPruner {
                     simd,
                     #[inline(always)]
                     |key, leaf| {
-                        let step = steps(needed - filter.low_totals.fold(key.into(), |a, b| a + b), filter.step_bits);
+                        let step = steps(needed - filter.low_totals.fold(key, 0, |a, b| a + b), filter.step_bits);
                         leaf & Leaf(filter.allowed.as_chunks().0[key.rim_class() * MASKS + step])
                     },
                 );
@@ -135,30 +115,18 @@ impl LeafPruner {
         let programs = ((finished.tally.leaves / self.leaves_per_program) as usize).min(MAX_PROGRAMS);
         if programs > 0 {
             let sample = sample(tables, &finished.chunks, layer as u64)?;
-            self.find_pagodas(tables.layout, &sample, programs);
+            let survivors = sample.iter().copied().filter(|&position| !self.learner.refutes(position));
+            self.learner.learn(&Vec::from_iter(survivors.take(programs)), tables.control)?;
             self.choose_filters(tables.layout, &sample);
         }
         Ok(())
     }
 
-    /// Tries to refute so many of the sample's positions that no known pagoda drops.
-    fn find_pagodas(&mut self, layout: &Layout, sample: &[Position], programs: usize) {
-        let survivors = sample.iter().filter(|&&position| !self.known.iter().any(|bound| bound.drops(position)));
-        let survivors: Vec<Position> = survivors.copied().take(programs).collect();
-        let found: Vec<_> =
-            survivors.par_iter().map(|&lost| pagoda_lp::separate(&layout.board, lost, &self.goals)).collect();
-        for pagoda in found.iter().flatten().filter(|pagoda| pagoda.weights().iter().all(|w| w.abs() < MAX_WEIGHT)) {
-            for pagoda in layout.symmetries.iter().map(|symmetry| pagoda.mapped(symmetry)) {
-                let least = self.goals.iter().map(|&goal| pagoda.total(goal)).min().unwrap_or(0);
-                self.known.push(Bound { pagoda, least });
-            }
-        }
-    }
-
     /// Covers the sample greedily, and forgets the pagodas that drop none of it.
     fn choose_filters(&mut self, layout: &Layout, sample: &[Position]) {
-        let dropped = |bound: &Bound| sample.iter().map(|&position| bound.drops(position)).collect::<Vec<_>>();
-        let dropped: Vec<Vec<bool>> = self.known.par_iter().map(dropped).collect();
+        let dropped =
+            |threshold: &Threshold| sample.iter().map(|&position| threshold.slack(position) < 0).collect::<Vec<_>>();
+        let dropped: Vec<Vec<bool>> = self.learner.known.par_iter().map(dropped).collect();
         let mut left: Vec<usize> = (0..sample.len()).collect();
         let mut chosen = Vec::new();
         while chosen.len() < MAX_FILTERS {
@@ -167,9 +135,9 @@ impl LeafPruner {
             left.retain(|&at| !dropped[best][at]);
             chosen.push(best);
         }
-        self.filters = chosen.par_iter().map(|&at| Filter::new(layout, &self.known[at])).collect();
+        self.filters = chosen.par_iter().map(|&at| Filter::new(layout, &self.learner.known[at])).collect();
         let mut useful = dropped.iter().map(|dropped| dropped.contains(&true));
-        self.known.retain(|_| useful.next().unwrap_or(false));
+        self.learner.known.retain(|_| useful.next().unwrap_or(false));
     }
 }
 

@@ -12,9 +12,10 @@ use super::{
 use crate::{
     engines::census::{
         kernel::{AnyKernel, Chunk, ChunkBuilder, Kernel, Leaf, Workspace, with_kernel},
-        layout::{Address, ChunkId, Direction, Group, Key, Layout},
+        layout::{Address, ChunkId, Group, Layout, LeafKey},
         storage::widen,
     },
+    rules::Direction,
     runtime::Halt,
 };
 
@@ -23,7 +24,7 @@ const CONFINED_SAVING: u64 = 4;
 
 /// An earlier table, outside of which a pass does not go.
 #[derive(Clone, Copy)]
-pub(crate) struct Bounds<'a> {
+pub(crate) struct Within<'a> {
     pub table: usize,
     /// That table's group, which includes the pass's.
     pub group: &'a Group,
@@ -31,7 +32,7 @@ pub(crate) struct Bounds<'a> {
     pub consume: bool,
 }
 
-pub(crate) struct Reach<'a> {
+pub(crate) struct ReachPass<'a> {
     kernel: &'a AnyKernel<'a>,
     table: usize,
     group: &'a Group,
@@ -41,7 +42,7 @@ pub(crate) struct Reach<'a> {
     allowance: Allowance,
     /// The address of the full board. XOR with it exchanges pegs and empty holes.
     full: Address,
-    pub bounds: Option<Bounds<'a>>,
+    pub bounds: Option<Within<'a>>,
     pub pruner: Option<LeafPruner>,
     pub counting: Counting,
     /// Whether to keep every layer, not just those that the pass itself still needs.
@@ -58,11 +59,12 @@ pub(crate) struct Reach<'a> {
     pub reversible: bool,
     /// Whether to keep just those positions of `bounds` whose complements are there too, and make no jumps.
     ///
-    /// If `bounds` has only reachable positions, and all that win at the start's complement, then that gives the latter.
+    /// That leaves the positions that win at the start's complement, provided that `bounds` has them all and has only
+    /// reachable ones: a position wins there exactly when it and its complement are both reachable.
     pub intersects: bool,
 }
 
-impl<'a> Reach<'a> {
+impl<'a> ReachPass<'a> {
     /// A pass that keeps everything and counts only positions.
     pub fn new(
         (layout, kernel): (&Layout, &'a AnyKernel<'a>),
@@ -71,8 +73,6 @@ impl<'a> Reach<'a> {
         seeds: Marks,
         allowance: Allowance,
     ) -> Self {
-        let (full, counting) = (layout.address(layout.board.full()), Counting::default());
-        let (bounds, pruner, sorted, lowest_layer, reversible, intersects) = Default::default();
         Self {
             kernel,
             table,
@@ -80,15 +80,15 @@ impl<'a> Reach<'a> {
             direction,
             seeds,
             allowance,
-            full,
-            bounds,
-            pruner,
-            counting,
+            full: layout.address(layout.board.full()),
+            bounds: None,
+            pruner: None,
+            counting: Counting::default(),
             keep: true,
-            sorted,
-            lowest_layer,
-            reversible,
-            intersects,
+            sorted: false,
+            lowest_layer: 0,
+            reversible: false,
+            intersects: false,
         }
     }
 
@@ -109,14 +109,14 @@ impl<'a> Reach<'a> {
 
     /// The stored chunks that a chunk must lie within. `None` if one of them is empty.
     fn bounding_chunks(&self, tables: &Tables, id: ChunkId) -> Result<Option<Vec<BoundingChunk>>, Halt> {
-        let own = Bounds { table: self.table, group: self.group, consume: false };
+        let own = Within { table: self.table, group: self.group, consume: false };
         let wanted = match self.bounds {
             _ if self.is_past_middle(id.layer) => vec![(own, true)],
             Some(bounds) if self.intersects => vec![(bounds, false), (bounds, true)],
             Some(bounds) => vec![(bounds, false)],
             None => Vec::new(),
         };
-        let load = |(bounds, is_complemented): (Bounds, bool)| {
+        let load = |(bounds, is_complemented): (Within, bool)| {
             let opposite = ChunkId { layer: self.full.layer - id.layer, high: self.full.high ^ id.high };
             let source = tables.layout.graph.source(bounds.group, if is_complemented { opposite } else { id });
             let (symmetry, complement) = (source.symmetry, is_complemented.then_some(self.full.key));
@@ -125,7 +125,7 @@ impl<'a> Reach<'a> {
         wanted.into_iter().map(load).collect()
     }
 
-    fn build_with<K: Key, const N: usize>(
+    fn build_with<K: LeafKey, const N: usize>(
         &self,
         kernel: &Kernel<K, N>,
         workspace: &mut Workspace<K, N>,
@@ -159,7 +159,7 @@ impl<'a> Reach<'a> {
         )
     }
 
-    fn add_seeds<K: Key, const N: usize>(
+    fn add_seeds<K: LeafKey, const N: usize>(
         &self,
         kernel: &Kernel<K, N>,
         builder: &mut ChunkBuilder<K, N>,
@@ -167,7 +167,7 @@ impl<'a> Reach<'a> {
         bound: Option<&BoundingChunk>,
     ) {
         for seed in self.seeds.listed().iter().filter(|seed| seed.chunk() == id) {
-            builder.add(once(seed), |seed| (K::narrow(seed.key), Leaf::of([seed.index])));
+            builder.add(once(seed), |seed| (K::truncate(seed.key), Leaf::of([seed.index])));
         }
         if let (&Marks::Pegs(pegs), Some(bound)) = (&self.seeds, bound) {
             let keys = Chunk::<K, N>::of(&bound.blob).keys;
@@ -182,7 +182,7 @@ fn in_order(mut names: Vec<u32>) -> Vec<u32> {
     names
 }
 
-impl Pass for Reach<'_> {
+impl Pass for ReachPass<'_> {
     fn table(&self) -> usize {
         self.table
     }

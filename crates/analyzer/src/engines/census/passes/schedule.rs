@@ -7,10 +7,13 @@ use std::sync::{
 
 use crate::{
     engines::census::{
-        layout::{ChunkId, Direction, Layout},
-        storage::{CheckpointFolder, ChunkFile, Layer, Part, Store, StoredChunk, Table, Tally, TemporaryFile, label},
+        layout::{ChunkId, Layout},
+        storage::{
+            CheckpointFolder, ChunkFile, ChunkTally, Layer, Part, Store, StoredChunk, Table, TemporaryFile, label,
+        },
     },
     model::Limit,
+    rules::Direction,
     runtime::{Control, Event, Halt, lock, slab::Blob},
 };
 
@@ -35,7 +38,7 @@ pub(crate) trait Pass: Send + Sync {
 pub(crate) struct Built {
     pub data: Blob,
     pub moves: Option<Blob>,
-    pub tally: Tally,
+    pub tally: ChunkTally,
 }
 
 /// All the tables of one census.
@@ -52,9 +55,9 @@ pub(crate) struct Tables<'a> {
 
 /// The chunks that the threads have built since they were started.
 #[derive(Default)]
-struct Batch {
+struct BuiltChunks {
     chunks: Vec<(u32, Part, Arc<StoredChunk>)>,
-    tally: Tally,
+    tally: ChunkTally,
     failure: Option<Halt>,
 }
 
@@ -152,8 +155,8 @@ impl Tables<'_> {
         names: &[u32],
         threads: usize,
         files: &[Arc<ChunkFile>; 2],
-    ) -> (usize, Batch) {
-        let (next, pause, batch) = (AtomicUsize::new(0), AtomicBool::new(false), Mutex::new(Batch::default()));
+    ) -> (usize, BuiltChunks) {
+        let (next, pause, batch) = (AtomicUsize::new(0), AtomicBool::new(false), Mutex::new(BuiltChunks::default()));
         let build = |chunk: ChunkId| -> Result<(), Halt> {
             let Some(built) = pass.build(self, chunk)? else { return Ok(()) };
             for (part, blob) in [(Part::Data, Some(built.data)), (Part::Moves, built.moves)] {

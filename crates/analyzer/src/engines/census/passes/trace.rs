@@ -1,11 +1,12 @@
 //! Reading a game out of the tables, from its end back to the start.
 
-use pegsol_core::{Hole, Jump, Position, Solution};
+use pegsol_core::{Goal, Hole, Jump, Position, Solution};
 use rustc_hash::FxHashSet;
 
 use super::schedule::Tables;
 use crate::{
     engines::census::{kernel::AnyChunk, layout::Group},
+    rules::check_solution,
     runtime::{Error, Halt},
 };
 
@@ -42,12 +43,8 @@ impl Tracer<'_> {
                 self.undo_move(position, None, moves, &mut undone, &mut FxHashSet::default())?.ok_or_else(fault)?;
         }
         let solution: Solution = undone.into_iter().rev().collect();
-        let replays = solution.replay(&layout.board, layout.start) == Ok(end);
-        if replays && (self.fold.is_none() || solution.moves().count() == fewest as usize) {
-            Ok(solution)
-        } else {
-            Err(Error::Internal("a solution from the census failed its replay".into()).into())
-        }
+        check_solution(&layout.board, layout.start, Goal::Pattern(end), &solution)?;
+        if self.fold.is_none() || solution.moves().count() == fewest as usize { Ok(solution) } else { Err(fault()) }
     }
 
     /// Unmakes jumps of one peg, back to a position that `moves` moves lead to. `peg` is where that peg stands, once

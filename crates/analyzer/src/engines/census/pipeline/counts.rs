@@ -8,37 +8,38 @@
 
 use pegsol_core::{Goal, Position};
 
-use super::steps::{FIRST, OWN, Pipeline, SECOND, WINNING, fixes, missing};
+use super::steps::{FIRST, OWN, Pipeline, SECOND, WINNING, missing};
 use crate::{
     engines::{
         Finding,
         census::{
-            layout::{Direction, Group},
-            passes::{Bounds, GoalPositions, LeafPruner, LevelCounter, Marks, Reach},
+            layout::Group,
+            passes::{LeafPruner, LevelCounter, Marks, ReachPass, Within},
             storage::{Purpose, Table},
         },
     },
     model::{Count, Field, Measure, Measurements},
+    rules::{Direction, Ends, PagodaLearner, keeps_goal},
     runtime::Halt,
 };
 
 /// One of the setup's goals.
-pub(super) struct Finish<'a> {
+pub(super) struct CensusGoal<'a> {
     goal: Goal,
-    pub positions: GoalPositions,
+    pub positions: Ends,
     table: usize,
     /// Its number among the goals that are asked now, and its measures there.
     asked: Option<(usize, &'a [Measure])>,
 }
 
-impl Finish<'_> {
+impl CensusGoal<'_> {
     /// Its number among the goals that are asked now, if `measure` is.
     pub fn wants(&self, measure: Measure) -> Option<usize> {
         self.asked.filter(|asked| asked.1.contains(&measure)).map(|asked| asked.0)
     }
 }
 
-/// A table from a forward pass, and whether that pass was [reversible](Reach::reversible).
+/// A table from a forward pass, and whether that pass was [reversible](ReachPass::reversible).
 struct Forward {
     table: usize,
     reversible: bool,
@@ -77,10 +78,10 @@ impl<'a> Pipeline<'a> {
         if self.asked.wants_fold() { self.fold(&reached) } else { Ok(()) }
     }
 
-    fn finishes(&self) -> Vec<Finish<'a>> {
-        let finish = |(number, &(goal, _)): (usize, &(_, _))| Finish {
+    fn finishes(&self) -> Vec<CensusGoal<'a>> {
+        let finish = |(number, &(goal, _)): (usize, &(_, _))| CensusGoal {
             goal: Goal::from(goal),
-            positions: GoalPositions::of(&self.layout.board, self.layout.start, Goal::from(goal)),
+            positions: Ends::of(&self.layout.board, self.layout.start, Goal::from(goal)),
             table: OWN + number,
             asked: self.asked.goal_number(goal).map(|number| (number, &self.asked.goals[number].1[..])),
         };
@@ -88,7 +89,7 @@ impl<'a> Pipeline<'a> {
     }
 
     /// Step 1.
-    fn find_reachable(&mut self, finishes: &[Finish]) -> Result<Forward, Halt> {
+    fn find_reachable(&mut self, finishes: &[CensusGoal]) -> Result<Forward, Halt> {
         let planned = &self.setup.question;
         let mut pass = self.forward(FIRST, finishes, !planned.reachable);
         pass.keep = self.setup.keep_first;
@@ -118,7 +119,10 @@ impl<'a> Pipeline<'a> {
     }
 
     /// Reports the finishes that step 1 did not reach. Returns the others, and a reachable position that meets each.
-    fn report_impossible(&mut self, finishes: Vec<Finish<'a>>) -> Result<(Vec<Finish<'a>>, Vec<Position>), Halt> {
+    fn report_impossible(
+        &mut self,
+        finishes: Vec<CensusGoal<'a>>,
+    ) -> Result<(Vec<CensusGoal<'a>>, Vec<Position>), Halt> {
         let (total, mut reached, mut ends) = (self.tables.all[FIRST].total(), Vec::new(), Vec::new());
         for finish in finishes {
             if let Some(arrival) = finish.positions.arrival(self.layout, self.group, &total) {
@@ -131,7 +135,7 @@ impl<'a> Pipeline<'a> {
         Ok((reached, ends))
     }
 
-    fn find_reachable_again(&mut self, reached: &[Finish]) -> Result<Forward, Halt> {
+    fn find_reachable_again(&mut self, reached: &[CensusGoal]) -> Result<Forward, Halt> {
         self.tables.all[FIRST].release();
         let mut pass = self.forward(SECOND, reached, true);
         self.tables.run(&self.name("positions that may win"), &mut [&mut pass])?;
@@ -139,9 +143,9 @@ impl<'a> Pipeline<'a> {
     }
 
     /// Step 2.
-    fn find_winning(&mut self, reached: &[Finish], forward: Forward) -> Result<(), Halt> {
+    fn find_winning(&mut self, reached: &[CensusGoal], forward: Forward) -> Result<(), Halt> {
         let mut pass = self.backward((WINNING, self.group), &self.union(reached));
-        pass.bounds = Some(Bounds { table: forward.table, group: self.group, consume: true });
+        pass.bounds = Some(Within { table: forward.table, group: self.group, consume: true });
         pass.reversible = forward.reversible;
         if self.is_lone(reached) {
             (pass.counting.levels, pass.sorted) = (self.level_counter(&reached[0]), self.keeps_sets());
@@ -150,18 +154,18 @@ impl<'a> Pipeline<'a> {
     }
 
     /// Whether one finish was reached and it has all the symmetry. Step 3 would then repeat step 2.
-    fn is_lone(&self, reached: &[Finish]) -> bool {
-        matches!(reached, [only] if self.layout.symmetries.iter().all(|symmetry| fixes(symmetry, only.goal)))
+    fn is_lone(&self, reached: &[CensusGoal]) -> bool {
+        matches!(reached, [only] if self.layout.symmetries.iter().all(|symmetry| keeps_goal(symmetry, only.goal)))
     }
 
     /// Step 3, if anything that is asked needs it.
-    fn report_winning(&mut self, finish: &Finish, is_lone: bool) -> Result<(), Halt> {
+    fn report_winning(&mut self, finish: &CensusGoal, is_lone: bool) -> Result<(), Halt> {
         let first_jumps = finish.asked.filter(|_| self.asked.first_jumps);
         let set = finish.asked.filter(|_| self.keeps_sets());
         if first_jumps.is_none() && set.is_none() && finish.wants(Measure::Winning).is_none() {
             return Ok(());
         }
-        let group = self.layout.group(|symmetry| fixes(symmetry, finish.goal));
+        let group = self.layout.group(|symmetry| keeps_goal(symmetry, finish.goal));
         let table = if is_lone { WINNING } else { self.find_own_winning(finish, &group)? };
         if let Some(goal) = finish.wants(Measure::Winning) {
             let total = self.tables.all[table].total();
@@ -184,9 +188,9 @@ impl<'a> Pipeline<'a> {
         Ok(())
     }
 
-    fn find_own_winning(&mut self, finish: &Finish, group: &Group) -> Result<usize, Halt> {
+    fn find_own_winning(&mut self, finish: &CensusGoal, group: &Group) -> Result<usize, Halt> {
         let mut pass = self.backward((finish.table, group), &finish.positions);
-        pass.bounds = Some(Bounds { table: WINNING, group: self.group, consume: false });
+        pass.bounds = Some(Within { table: WINNING, group: self.group, consume: false });
         (pass.keep, pass.sorted) = (self.setup.question.first_jumps || self.keeps_sets(), self.keeps_sets());
         pass.intersects = finish.goal == Goal::Pattern(self.layout.board.complement(self.layout.start));
         pass.counting.levels = self.level_counter(finish);
@@ -199,34 +203,35 @@ impl<'a> Pipeline<'a> {
     }
 
     /// A pass from the start that notes which finishes it reaches. If `pruned`, it may drop what cannot reach any.
-    fn forward(&self, table: usize, finishes: &[Finish], pruned: bool) -> Reach<'a> {
+    fn forward(&self, table: usize, finishes: &[CensusGoal], pruned: bool) -> ReachPass<'a> {
         let (layout, goals) = (self.layout, self.union(finishes));
         let mut pass = self.pass_from_start(table, self.group);
         pass.counting.goals = Some(Marks::new(layout, self.group, &goals));
-        if let (true, GoalPositions::Listed(goals)) = (pruned, goals) {
-            pass.reversible = goals == [layout.board.complement(layout.start)];
-            pass.pruner = Some(LeafPruner::new(goals, self.allowance.leaves_per_program));
+        if pruned && let Ends::Listed(listed) = &goals {
+            pass.reversible = *listed == [layout.board.complement(layout.start)];
+            let learner = PagodaLearner::new(&layout.board, &layout.symmetries, goals);
+            pass.pruner = Some(LeafPruner::new(learner, self.allowance.leaves_per_program));
         }
         pass
     }
 
-    fn backward<'g>(&self, (table, group): (usize, &'g Group), goals: &GoalPositions) -> Reach<'g>
+    fn backward<'g>(&self, (table, group): (usize, &'g Group), goals: &Ends) -> ReachPass<'g>
     where
         'a: 'g,
     {
         let seeds = Marks::new(self.layout, group, goals);
-        Reach::new((self.layout, self.kernel), (table, group), Direction::Backward, seeds, self.allowance)
+        ReachPass::new((self.layout, self.kernel), (table, group), Direction::Backward, seeds, self.allowance)
     }
 
-    pub(super) fn union(&self, finishes: &[Finish]) -> GoalPositions {
-        GoalPositions::union(self.layout, finishes.iter().map(|finish| &finish.positions))
+    pub(super) fn union(&self, finishes: &[CensusGoal]) -> Ends {
+        Ends::union(self.layout, finishes.iter().map(|finish| &finish.positions))
     }
 
     fn keeps_sets(&self) -> bool {
         self.asked.purpose == Purpose::WinningSets
     }
 
-    fn level_counter(&self, finish: &Finish) -> Option<LevelCounter> {
+    fn level_counter(&self, finish: &CensusGoal) -> Option<LevelCounter> {
         self.setup.question.levels.then(|| LevelCounter::new(self.layout, &self.symmetries(finish.goal)))
     }
 }

@@ -4,7 +4,7 @@
 //! finding the jumps again. So if the rows would not fit, values get folds of their own until they do.
 
 use super::{
-    counts::Finish,
+    counts::CensusGoal,
     steps::{FOLD, Pipeline, WINNING, missing, table_count},
 };
 use crate::{
@@ -12,7 +12,7 @@ use crate::{
         Finding,
         census::{
             fold::{Fold, Tallied, Widths},
-            passes::{Bounds, Marks},
+            passes::{Marks, Within},
             storage::{APART, Table},
         },
     },
@@ -24,7 +24,7 @@ use crate::{
 const SHARE_FOR_ROWS: f64 = 2.0 / 3.0;
 
 impl Pipeline<'_> {
-    pub(super) fn fold(&mut self, reached: &[Finish]) -> Result<(), Halt> {
+    pub(super) fn fold(&mut self, reached: &[CensusGoal]) -> Result<(), Halt> {
         let wanted: Vec<_> = self.setup.question.folded().collect();
         let together =
             |apart| Vec::from_iter(wanted.iter().copied().filter(|measure| !APART[..apart].contains(measure)));
@@ -57,13 +57,13 @@ impl Pipeline<'_> {
     }
 
     /// Carries `measures` in `table`, and reports those that are asked.
-    fn fold_into(&mut self, table: usize, measures: &[Measure], reached: &[Finish]) -> Result<(), Halt> {
+    fn fold_into(&mut self, table: usize, measures: &[Measure], reached: &[CensusGoal]) -> Result<(), Halt> {
         let asked = self.asked.folded().filter(|measure| measures.contains(measure));
         let headings: Vec<_> = asked.flat_map(Measure::fields).map(Field::heading).collect();
         if headings.is_empty() {
             return Ok(());
         }
-        let over = Bounds { table: WINNING, group: self.group, consume: false };
+        let over = Within { table: WINNING, group: self.group, consume: false };
         let goals = Marks::new(self.layout, self.group, &self.union(reached));
         let mut fold = Fold::new(self.kernel, table, over, self.widths(measures), Tallied::Goals(goals));
         self.tables.run(&self.name(&headings.join(", ")), &mut [&mut fold])?;

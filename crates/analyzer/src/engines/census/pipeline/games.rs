@@ -8,7 +8,7 @@ use crate::{
         Finding,
         census::{
             fold::{Fold, Tallied, Widths},
-            passes::Bounds,
+            passes::Within,
         },
     },
     model::{Count, Field, Measure},
@@ -19,7 +19,7 @@ impl Pipeline<'_> {
     pub(super) fn count_games(&mut self) -> Result<(), Halt> {
         let board = &self.layout.board;
         let mut reach = self.pass_from_start(FIRST, self.group);
-        let over = Bounds { table: FIRST, group: self.group, consume: true };
+        let over = Within { table: FIRST, group: self.group, consume: true };
         let widths = Widths::new(|measure| measure == Measure::Solutions, board.hole_count());
         let mut fold = Fold::new(self.kernel, FOLD, over, widths, Tallied::Endings);
         self.tables.run(&self.name("games"), &mut [&mut reach, &mut fold])?;

@@ -2,9 +2,10 @@
 
 use pegsol_core::Goal;
 
-use super::steps::{FIRST, Pipeline, fixes};
+use super::steps::{FIRST, Pipeline};
 use crate::{
     engines::census::{layout::Group, passes::LevelCounter, position_set::PositionSet},
+    rules::keeps_goal,
     runtime::Halt,
 };
 
@@ -12,7 +13,7 @@ impl Pipeline<'_> {
     /// Finds and hands over the reachable positions. The question's goal only says which symmetries count.
     pub(super) fn keep_reachable(&mut self) -> Result<(), Halt> {
         let goal = self.asked.goals.first().map_or(Goal::Any, |goal| goal.0.into());
-        let group = self.layout.group(|symmetry| fixes(symmetry, goal));
+        let group = self.layout.group(|symmetry| keeps_goal(symmetry, goal));
         let mut pass = self.pass_from_start(FIRST, &group);
         pass.sorted = true;
         pass.counting.levels = Some(LevelCounter::new(self.layout, &self.symmetries(goal)));

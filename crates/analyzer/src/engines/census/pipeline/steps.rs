@@ -7,12 +7,13 @@ use crate::{
         Findings,
         census::{
             kernel::AnyKernel,
-            layout::{Direction, Group, Layout, fixing},
-            passes::{Allowance, Marks, Reach, Tables, Tracer},
+            layout::{Group, Layout},
+            passes::{Allowance, Marks, ReachPass, Tables, Tracer},
             position_set::PositionSet,
-            storage::{Setup, StoredQuestion},
+            storage::{CensusSetup, StoredQuestion},
         },
     },
+    rules::{Direction, fixing, keeps_goal},
     runtime::{Error, Halt},
 };
 
@@ -43,7 +44,7 @@ pub(crate) struct Pipeline<'a> {
     pub group: &'a Group,
     pub tables: Tables<'a>,
     /// This decides what the tables hold. Its question covers `asked`, and is larger if it is from a checkpoint.
-    pub setup: &'a Setup,
+    pub setup: &'a CensusSetup,
     /// This decides what is computed and reported now.
     pub asked: &'a StoredQuestion,
     pub allowance: Allowance,
@@ -53,12 +54,12 @@ pub(crate) struct Pipeline<'a> {
 
 impl<'a> Pipeline<'a> {
     /// A forward pass that keeps everything and counts only positions.
-    pub(super) fn pass_from_start<'g>(&self, table: usize, group: &'g Group) -> Reach<'g>
+    pub(super) fn pass_from_start<'g>(&self, table: usize, group: &'g Group) -> ReachPass<'g>
     where
         'a: 'g,
     {
         let seeds = Marks::Listed(vec![self.layout.address(self.layout.start)]);
-        Reach::new((self.layout, self.kernel), (table, group), Direction::Forward, seeds, self.allowance)
+        ReachPass::new((self.layout, self.kernel), (table, group), Direction::Forward, seeds, self.allowance)
     }
 
     pub(super) fn tracer<'s>(&'s self, within: usize, group: &'s Group, fold: Option<usize>) -> Tracer<'s> {
@@ -67,16 +68,12 @@ impl<'a> Pipeline<'a> {
 
     /// All the board's symmetries that fix the start and `goal`, whether or not the split has them.
     pub(super) fn symmetries(&self, goal: Goal) -> Vec<&'a Symmetry> {
-        fixing(&self.layout.board, self.layout.start).filter(|symmetry| fixes(symmetry, goal)).collect()
+        fixing(&self.layout.board, self.layout.start).filter(|symmetry| keeps_goal(symmetry, goal)).collect()
     }
 
     pub(super) fn name(&self, step: &str) -> String {
         about(&self.layout.board, self.layout.start, step)
     }
-}
-
-pub(super) fn fixes(symmetry: &Symmetry, goal: Goal) -> bool {
-    if let Goal::Pattern(pattern) = goal { symmetry.fixes(pattern) } else { true }
 }
 
 pub(super) fn missing(what: &str) -> Error {

@@ -11,13 +11,13 @@ use crate::{
     engines::{
         Question,
         census::{
-            layout::{Form, Layout},
+            layout::{ChunkForm, Layout},
             storage::{CHUNK_OVERHEAD, Purpose, StoredQuestion},
         },
         enumerate::enumerate,
-        lines::AnyRules,
     },
     model::{Limit, Measure},
+    rules::AnyRules,
     runtime::Control,
 };
 
@@ -83,7 +83,7 @@ impl Needs {
 
     fn from_shares(layout: &Layout, asked: &StoredQuestion, shares: Shares) -> Self {
         let (size, jumps) = (Size::of(layout, asked), layout.board.jumps().len() as f64);
-        let spread = if layout.form() == Form::Sparse { 1.0 } else { SPREAD };
+        let spread = if layout.form() == ChunkForm::Sparse { 1.0 } else { SPREAD };
         let winning_leaves = if asked.wants_winning_set() { (shares.winning * spread).min(1.0) } else { 0.0 };
         let has_own_pass =
             |measures: &[Measure]| asked.purpose == Purpose::WinningSets || measures.contains(&Measure::Winning);

@@ -3,8 +3,9 @@
 use pegsol_core::{Board, Goal, Position};
 
 use crate::{
-    engines::{Question, beam::beam, lines::AnyRules},
+    engines::{Question, beam::beam},
     model::Limit,
+    rules::AnyRules,
     runtime::Control,
 };
 

@@ -5,7 +5,7 @@ use pegsol_core::{Board, Position};
 use crate::{
     engines::census::{
         fold::Widths,
-        layout::{Form, Layout},
+        layout::{ChunkForm, Layout},
         storage::{Purpose, StoredQuestion},
     },
     model::Measure,
@@ -13,6 +13,10 @@ use crate::{
 
 /// The program itself, the kernel's tables, and the rest of the job.
 pub(super) const BASE_MEMORY: f64 = (10 << 20) as f64;
+/// What the kernel's tables take for each jump, and for each hole and symmetry.
+const KERNEL_BYTES: usize = 700;
+/// The base memory has room for so much of that. Only a dense or a very symmetric graph needs more.
+const USUAL_KERNEL: usize = 4 << 20;
 /// The share of the memory left that chunks may fill; the rest is a margin.
 const FILL: f64 = 0.88;
 /// A thread's buffers grow by doubling, so they may hold this many times what is in them.
@@ -38,6 +42,8 @@ pub(crate) struct Size {
     pub(super) leaf_bytes: f64,
     leaf_positions: f64,
     pub(super) row_bytes: f64,
+    /// Bytes of the kernel's tables that the base memory has no room for.
+    pub large_kernel: f64,
 }
 
 impl Size {
@@ -56,15 +62,17 @@ impl Size {
         let share = if asked.is_reversible(board.full()) { 0.5 } else { 1.0 };
         let leaves = (patterns * share / ruled_out / symmetries).min(positions).max(1.0);
         let leaf_bytes = match layout.form() {
-            Form::Wide => 68.0,
-            Form::Narrow => 12.0,
-            Form::Sparse => 24.0,
+            ChunkForm::Wide => 68.0,
+            ChunkForm::Narrow => 12.0,
+            ChunkForm::Sparse => 24.0,
         };
         let low = layout.patterns_by_layer(layout.interior(0, layout.low_mask));
         let weights = low.iter().filter(|&&patterns| patterns > 0.0).count() as f64;
         let carries =
             |measure| asked.wants(measure) || (asked.purpose, measure) == (Purpose::Games, Measure::Solutions);
+        let kernel = KERNEL_BYTES * (board.jumps().len() + board.hole_count() * layout.symmetries.len());
         Self {
+            large_kernel: kernel.saturating_sub(USUAL_KERNEL) as f64,
             leaves,
             positions,
             table: leaves * leaf_bytes,
@@ -90,12 +98,12 @@ impl Size {
     }
 
     pub fn least_memory(&self, threads: usize) -> f64 {
-        BASE_MEMORY + threads as f64 * self.chunk_leaves * self.work_per_leaf() * SLACK
+        BASE_MEMORY + self.large_kernel + threads as f64 * self.chunk_leaves * self.work_per_leaf() * SLACK
     }
 
     /// Shares out `memory`: the bytes for finished chunks, and the most leaves in one being built.
     pub fn share(&self, memory: u64, threads: usize) -> (usize, usize) {
-        let spare = (memory as f64 - BASE_MEMORY).max(0.0);
+        let spare = (memory as f64 - BASE_MEMORY - self.large_kernel).max(0.0);
         if self.chunk_leaves > 0.0 {
             let work = threads as f64 * self.chunk_leaves * self.work_per_leaf();
             (((spare - work) * FILL) as usize, usize::MAX)

@@ -20,10 +20,10 @@ use super::{
     chunk_file::{ChunkFile, Extent},
     layer_file::{LayerFile, LayerFolder},
     save_rate::SaveRate,
-    setup::{APART, Setup, StoredQuestion},
+    setup::{APART, CensusSetup, StoredQuestion},
     store::{Store, StoredChunk},
     table::{Layer, Part, Table, label},
-    tally::Tally,
+    tally::ChunkTally,
 };
 use crate::{
     engines::census::layout::{ChunkId, Layout},
@@ -48,7 +48,7 @@ const BATCH_BYTES: usize = 128 << 20;
 #[serde(deny_unknown_fields)]
 pub(crate) struct Checkpoint {
     #[serde(rename = "plan")]
-    pub setup: Setup,
+    pub setup: CensusSetup,
     tables: Vec<SavedTable>,
 }
 
@@ -63,7 +63,7 @@ struct SavedTable {
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 struct SavedLayer {
-    tally: Tally,
+    tally: ChunkTally,
     chunks: Vec<SavedChunk>,
 }
 
@@ -73,7 +73,7 @@ type SavedChunk = (Part, u32, u32, Extent);
 impl Checkpoint {
     /// The layout of its tables, if it is one that this release could have written, with `table_count` tables and any extra.
     pub fn layout(&self, board: &Board, start: Position, table_count: usize) -> Option<Layout> {
-        let Setup { question, split, .. } = &self.setup;
+        let CensusSetup { question, split, .. } = &self.setup;
         let has_its_tables = (table_count..=table_count + APART.len()).contains(&self.tables.len());
         if !split.suits(board) || !question.is_familiar(board.full()) || !has_its_tables {
             return None;
@@ -96,7 +96,7 @@ impl Checkpoint {
 /// One census's folder. Nothing is written there until it is needed.
 pub(crate) struct CheckpointFolder {
     folder: Arc<LayerFolder>,
-    setup: Setup,
+    setup: CensusSetup,
     last_save: Instant,
     rate: SaveRate,
     next_file: u32,
@@ -106,7 +106,7 @@ pub(crate) struct CheckpointFolder {
 
 impl CheckpointFolder {
     /// A folder for a census that starts from nothing. It is never one that has a record, whatever that holds.
-    pub fn new(scratch: &Path, setup: Setup) -> Self {
+    pub fn new(scratch: &Path, setup: CensusSetup) -> Self {
         let hash = serde_json::to_vec(&setup.question).map_or(0, |question| xxh3_64(&question));
         let mut path = scratch.join(format!("census-{hash:016x}"));
         while path.join(RECORD).exists() {
@@ -117,7 +117,7 @@ impl CheckpointFolder {
         folder
     }
 
-    fn at(path: PathBuf, setup: Setup) -> Self {
+    fn at(path: PathBuf, setup: CensusSetup) -> Self {
         let (rate, next_file, pinned) = Default::default();
         Self { folder: LayerFolder::new(path), setup, last_save: Instant::now(), rate, next_file, pinned }
     }

@@ -13,9 +13,9 @@ mod temporary;
 pub(crate) use self::{
     checkpoint::{Checkpoint, CheckpointFolder, report_damage},
     chunk_file::ChunkFile,
-    setup::{APART, Purpose, Setup, StoredQuestion},
+    setup::{APART, CensusSetup, Purpose, StoredQuestion},
     store::{CHUNK_OVERHEAD, Store, StoredChunk},
     table::{ChunkList, Layer, Part, Table, label},
-    tally::{Arrival, Tally, widen},
+    tally::{Arrival, ChunkTally, widen},
     temporary::{TemporaryFile, free_disk, temporary_folder},
 };

@@ -16,7 +16,7 @@ pub(crate) const APART: [Measure; 2] = [Measure::Solutions, Measure::Odds];
 /// A question, and the choices made for it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(crate) struct Setup {
+pub(crate) struct CensusSetup {
     #[serde(rename = "asked")]
     pub question: StoredQuestion,
     pub split: Split,

@@ -76,12 +76,12 @@ impl Drop for StoredChunk {
 
 /// Chunks with their sizes, in the order in which they came into memory. Evicting them in that order frees whole slabs.
 #[derive(Default)]
-struct Queue {
+struct EvictionQueue {
     chunks: VecDeque<(Weak<StoredChunk>, usize)>,
     bytes: usize,
 }
 
-impl Queue {
+impl EvictionQueue {
     fn push(&mut self, chunk: &Arc<StoredChunk>, bytes: usize) {
         self.chunks.push_back((Arc::downgrade(chunk), bytes));
         self.bytes += bytes;
@@ -101,8 +101,8 @@ impl Queue {
 
 #[derive(Default)]
 struct InMemory {
-    built: Queue,
-    reloaded: Queue,
+    built: EvictionQueue,
+    reloaded: EvictionQueue,
 }
 
 /// Keeps the newest chunks in memory, since a pass reads those most.

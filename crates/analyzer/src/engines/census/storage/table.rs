@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{store::StoredChunk, tally::Tally};
+use super::{store::StoredChunk, tally::ChunkTally};
 use crate::engines::census::layout::ChunkId;
 
 /// The two kinds of chunk in a [`Layer`].
@@ -40,7 +40,7 @@ pub(crate) struct Layer {
     pub chunks: ChunkList,
     /// In a fold for the fewest moves: each position's moves, kept to trace a solution.
     pub moves: ChunkList,
-    pub tally: Tally,
+    pub tally: ChunkTally,
 }
 
 impl Layer {
@@ -70,8 +70,8 @@ impl Table {
         self.layers.get(chunk.layer)?.chunks.get(chunk.high)
     }
 
-    pub fn total(&self) -> Tally {
-        let mut total = Tally::default();
+    pub fn total(&self) -> ChunkTally {
+        let mut total = ChunkTally::default();
         self.layers.iter().for_each(|layer| total.merge(&layer.tally));
         total
     }

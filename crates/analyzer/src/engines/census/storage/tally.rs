@@ -11,7 +11,7 @@ const IMPOSSIBLY_MANY: u64 = 1 << 54;
 /// Sums cannot wrap: they count what was stored, times at most 12 symmetries, twice over.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(crate) struct Tally {
+pub(crate) struct ChunkTally {
     /// Leaves stored.
     pub leaves: u64,
     /// Positions, with their images.
@@ -58,7 +58,7 @@ impl Arrival {
     }
 }
 
-impl Tally {
+impl ChunkTally {
     /// Whether the figures are small enough to add up. Those from a checkpoint might be anything.
     pub fn is_sane(&self) -> bool {
         let figures = self.levels.iter().flat_map(|level| [level.0, level.1]).chain([self.leaves, self.positions]);

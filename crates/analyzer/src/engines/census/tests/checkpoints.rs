@@ -6,7 +6,7 @@ use std::{
     path::{Path, PathBuf},
     sync::{
         Arc, Mutex,
-        atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed},
+        atomic::{AtomicBool, Ordering::Relaxed},
     },
     time::Duration,
 };
@@ -14,13 +14,15 @@ use std::{
 use fastrand::Rng;
 use pegsol_core::{Board, Goal};
 use serde_json::Value;
+use tempfile::TempDir;
 
 use super::run;
 use crate::{
     engines::{
-        Finding, Question,
+        Question,
         census::{attempt::Tuning, layout::Split},
-        plain_count, random_games,
+        plain_count::PlainGame,
+        random_games,
     },
     model::{Limit, Measures},
     runtime::{
@@ -31,60 +33,77 @@ use crate::{
 
 const FORMAT: Format = Format { kind: "census", version: 1 };
 
-fn question() -> Question {
+pub(super) fn small_game() -> PlainGame {
     let board = Board::named("english").unwrap();
     let start = board.holes_named("c1 d1 e1 c2 d2 e2 c3 d3 e3 c4 e4").unwrap();
     let goals = ["d1", "d4", "a4"].map(|hole| (Goal::Pattern(board.holes_named(hole).unwrap()), Measures::all()));
-    Question { board, start, goals: goals.into(), of_start: Measures::all(), first_jumps: true }
+    let question = Question { board, start, goals: goals.into(), of_start: Measures::all(), first_jumps: true };
+    PlainGame::new(question, usize::MAX).unwrap()
 }
 
-struct Run {
-    found: Vec<Finding>,
-    result: Result<(), Halt>,
-    steps: usize,
+/// A scratch folder that does not exist yet, and what removes it.
+pub(super) fn scratch() -> (TempDir, PathBuf) {
+    let folder = tempfile::tempdir().unwrap();
+    let scratch = folder.path().join("scratch");
+    (folder, scratch)
+}
+
+pub(super) fn only_entry(folder: &Path) -> PathBuf {
+    fs::read_dir(folder).unwrap().next().unwrap().unwrap().path()
+}
+
+pub(super) fn dense(question: &Question) -> Tuning {
+    Tuning { split: Split::dense(&question.board, question.start, 16), ..Tuning::default() }
+}
+
+/// The reports of progress, and the notices.
+#[derive(Clone, Default)]
+pub(super) struct Heard {
+    pub steps: usize,
     notices: Vec<String>,
 }
 
-/// Runs `question` in the dense form, and stops it after so many reports of progress.
-fn run_for(question: &Question, steps: usize, scratch: &Path) -> Run {
-    run_within(None, question, steps, scratch)
+/// A control that stops its work after so many reports of progress.
+pub(super) fn stopping_after(steps: usize) -> (Control, Arc<Mutex<Heard>>) {
+    let (stop, heard) = (Arc::new(AtomicBool::new(false)), Arc::new(Mutex::new(Heard::default())));
+    let (control, shared) = (Control::default().with_stop(Arc::clone(&stop)), Arc::clone(&heard));
+    let control = control.with_save_every(Duration::MAX).with_progress(move |event| {
+        let mut heard = shared.lock().unwrap();
+        match event {
+            Event::Notice(text) => heard.notices.push(text.to_owned()),
+            _ => heard.steps += 1,
+        }
+        stop.store(heard.steps >= steps, Relaxed);
+    });
+    (control, heard)
 }
 
-fn run_within(chunk_budget: Option<usize>, question: &Question, steps: usize, scratch: &Path) -> Run {
-    let (stop, seen, notices) =
-        (Arc::new(AtomicBool::new(false)), Arc::new(AtomicUsize::new(0)), Arc::new(Mutex::new(Vec::new())));
-    let shared = (Arc::clone(&stop), Arc::clone(&seen), Arc::clone(&notices));
-    let control =
-        Control::default().with_stop(stop).with_save_every(Duration::MAX).with_progress(move |event| match event {
-            Event::Notice(text) => shared.2.lock().unwrap().push(text.to_owned()),
-            _ => shared.0.store(shared.1.fetch_add(1, Relaxed) + 1 >= steps, Relaxed),
-        });
-    let tuning = Tuning { split: Split::dense(&question.board, question.start, 16), chunk_budget, ..Tuning::default() };
-    let (found, result) = run(question, tuning, &control, Some(scratch));
-    let notices = notices.lock().unwrap().clone();
-    Run { found, result, steps: seen.load(Relaxed), notices }
+/// Runs a game in the dense form for so many steps, and checks its findings if it comes to the end.
+fn run_within(chunk_budget: Option<usize>, game: &PlainGame, steps: usize, scratch: &Path) -> Result<Heard, Halt> {
+    let (control, heard) = stopping_after(steps);
+    let (found, result) =
+        run(&game.question, Tuning { chunk_budget, ..dense(&game.question) }, &control, Some(scratch));
+    result.map(|()| game.assert_agrees(&found, "resumed")).map(|()| heard.lock().unwrap().clone())
 }
 
-fn finish(scratch: &Path) -> Run {
-    let (question, run) = (question(), run_for(&question(), usize::MAX, scratch));
-    assert!(run.result.is_ok(), "{:?}", run.result);
-    plain_count::assert_agrees(
-        &question,
-        &plain_count::findings(&question, usize::MAX).unwrap(),
-        &run.found,
-        "resumed",
-    );
+fn stop(game: &PlainGame, steps: usize, scratch: &Path) {
+    assert!(matches!(run_within(None, game, steps, scratch), Err(Halt::Limit(Limit::Interrupted))));
+}
+
+fn finish(game: &PlainGame, scratch: &Path) -> Heard {
+    let heard = run_within(None, game, usize::MAX, scratch).unwrap();
     assert!(!scratch.exists(), "scratch data is left");
-    run
+    heard
 }
 
-fn fixture() -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/census-v1")
+/// What a release that wrote this version left of a census that was stopped in its fold.
+fn fixture(version: u32) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("tests/fixtures/census-v{version}"))
 }
 
-/// A copy of the fixture, which `question` left when it was stopped in its fold: its files, the record last.
-fn copy_fixture(scratch: &Path) -> Vec<PathBuf> {
-    copy_files(&fixture(), &scratch.join("census-fixture"))
+/// The files of a copy, the record last.
+pub(super) fn copy_fixture(version: u32, scratch: &Path) -> Vec<PathBuf> {
+    copy_files(&fixture(version), &scratch.join("census-fixture"))
 }
 
 fn copy_files(from: &Path, to: &Path) -> Vec<PathBuf> {
@@ -97,12 +116,11 @@ fn copy_files(from: &Path, to: &Path) -> Vec<PathBuf> {
 
 #[test]
 fn a_stopped_census_carries_on_from_where_it_was() {
-    let folder = tempfile::tempdir().unwrap();
-    let scratch = &folder.path().join("scratch");
-    let whole = finish(scratch).steps;
+    let (game, (_folder, scratch)) = &(small_game(), scratch());
+    let whole = finish(game, scratch).steps;
     for steps in (1..whole - 1).step_by(11) {
-        assert!(matches!(run_for(&question(), steps, scratch).result, Err(Halt::Limit(Limit::Interrupted))));
-        let rest = finish(scratch);
+        stop(game, steps, scratch);
+        let rest = finish(game, scratch);
         assert!(rest.notices.is_empty() && rest.steps <= whole - steps + 5, "{} of {whole} after {steps}", rest.steps);
     }
 }
@@ -110,10 +128,8 @@ fn a_stopped_census_carries_on_from_where_it_was() {
 #[test]
 fn a_census_keeps_to_its_number_of_folds_whatever_memory_it_resumes_with() {
     const TOO_SMALL: Option<usize> = Some(64);
-    let folder = tempfile::tempdir().unwrap();
-    let (scratch, question) = (&folder.path().join("scratch"), &question());
-    let expected = plain_count::findings(question, usize::MAX).unwrap();
-    let steps = |budget| run_within(budget, question, usize::MAX, scratch).steps;
+    let (game, (_folder, scratch)) = &(small_game(), scratch());
+    let steps = |budget| run_within(budget, game, usize::MAX, scratch).unwrap().steps;
     let (with_one, with_three) = (steps(None), steps(TOO_SMALL));
     let in_a_fold = (with_three - with_one) / 2;
     assert!(in_a_fold > 10, "{with_one} steps, and {with_three} with too little memory");
@@ -127,88 +143,67 @@ fn a_census_keeps_to_its_number_of_folds_whatever_memory_it_resumes_with() {
         (for_two, TOO_SMALL, with_one + in_a_fold, in_a_fold * 3 / 2),
         (None, TOO_SMALL, with_one, in_a_fold / 2),
     ] {
-        assert!(run_within(before, question, whole - left, scratch).result.is_err());
-        let rest = run_within(after, question, usize::MAX, scratch);
-        plain_count::assert_agrees(question, &expected, &rest.found, "resumed");
+        assert!(run_within(before, game, whole - left, scratch).is_err());
+        let rest = run_within(after, game, usize::MAX, scratch).unwrap();
         assert!(rest.notices.is_empty() && rest.steps.abs_diff(left) <= 8, "{} steps for {left}", rest.steps);
     }
 }
 
 #[test]
 fn the_rest_of_a_question_uses_the_checkpoint_of_the_whole() {
-    let folder = tempfile::tempdir().unwrap();
-    let scratch = &folder.path().join("scratch");
-    copy_fixture(scratch);
-    let rest =
-        Question { of_start: Measures::NONE, first_jumps: false, goals: question().goals[1..2].to_vec(), ..question() };
-    let resumed = run_for(&rest, usize::MAX, scratch);
-    plain_count::assert_agrees(&rest, &plain_count::findings(&rest, usize::MAX).unwrap(), &resumed.found, "the rest");
-    assert!(resumed.steps < run_for(&rest, usize::MAX, scratch).steps / 2);
+    let (mut rest, (_folder, scratch)) = (small_game(), &scratch());
+    let goals = rest.question.goals[1..2].to_vec();
+    rest.question = Question { of_start: Measures::NONE, first_jumps: false, goals, ..rest.question };
+    copy_fixture(1, scratch);
+    assert!(finish(&rest, scratch).steps < finish(&rest, scratch).steps / 2);
 }
 
+/// The fixture of version 3 has an overhang. `PEGSOL_UPDATE=1` writes a fixture that is missing.
 #[test]
-fn a_version_1_checkpoint_opens() {
-    let folder = tempfile::tempdir().unwrap();
-    let scratch = &folder.path().join("scratch");
-    let whole = finish(scratch).steps;
-    copy_fixture(scratch);
-    let rest = finish(scratch);
-    assert!(rest.notices.is_empty() && rest.steps < whole / 2);
-}
-
-/// The fixture has an overhang, and was stopped in its fold. `PEGSOL_UPDATE=1` writes it if it is missing.
-#[test]
-fn a_version_3_checkpoint_opens() {
+fn checkpoints_of_versions_1_and_3_open() {
     let board = Board::named("triangle28").unwrap();
     let start = board.holes_named("a1 a2 b2 a3 b3 c3 a4 b4 d4").unwrap();
     let question = Question { goals: vec![(Goal::PegsLeft(2), Measures::all())], ..Question::new(&board, start) };
-    let (folder, fixture) = (tempfile::tempdir().unwrap(), fixture().with_file_name("census-v3"));
-    let scratch = &folder.path().join("scratch");
-    let whole = run_for(&question, usize::MAX, scratch).steps;
-    if !fixture.exists() && std::env::var_os("PEGSOL_UPDATE").is_some() {
-        run_for(&question, whole - 8, scratch);
-        copy_files(&fs::read_dir(scratch).unwrap().next().unwrap().unwrap().path(), &fixture);
-        fs::remove_dir_all(scratch).unwrap();
+    for (version, game) in [(1, &small_game()), (3, &PlainGame::new(question, usize::MAX).unwrap())] {
+        let (_folder, scratch) = &scratch();
+        let whole = finish(game, scratch).steps;
+        if !fixture(version).exists() && std::env::var_os("PEGSOL_UPDATE").is_some() {
+            stop(game, whole - 8, scratch);
+            copy_files(&only_entry(scratch), &fixture(version));
+            fs::remove_dir_all(scratch).unwrap();
+        }
+        copy_fixture(version, scratch);
+        let rest = finish(game, scratch);
+        assert!(rest.notices.is_empty() && rest.steps < whole / 2, "version {version}");
     }
-    copy_files(&fixture, &scratch.join("census-fixture"));
-    let rest = run_for(&question, usize::MAX, scratch);
-    plain_count::assert_agrees(
-        &question,
-        &plain_count::findings(&question, usize::MAX).unwrap(),
-        &rest.found,
-        "resumed",
-    );
-    assert!(rest.notices.is_empty() && rest.steps < whole / 2);
 }
 
 #[test]
 fn a_damaged_file_is_named_and_recomputed() {
-    let folder = tempfile::tempdir().unwrap();
-    let scratch = &folder.path().join("scratch");
+    let (game, (_folder, scratch)) = &(small_game(), scratch());
     let damages: [fn(&mut Vec<u8>); 3] =
         [Vec::clear, |bytes| bytes.truncate(bytes.len() - 1), |bytes| bytes[20..].reverse()];
     for (damage, last) in damages.into_iter().flat_map(|damage| [(damage, 1), (damage, 2)]) {
-        let files = copy_fixture(scratch);
+        let files = copy_fixture(1, scratch);
         let file = &files[files.len() - last];
         let mut bytes = fs::read(file).unwrap();
         damage(&mut bytes);
         fs::write(file, bytes).unwrap();
-        assert!(finish(scratch).notices.concat().contains(file.to_str().unwrap()), "{}", file.display());
+        assert!(finish(game, scratch).notices.concat().contains(file.to_str().unwrap()), "{}", file.display());
     }
 }
 
 #[test]
 fn a_newer_checkpoint_is_left_alone() {
-    let folder = tempfile::tempdir().unwrap();
-    let scratch = &folder.path().join("scratch");
-    let files = copy_fixture(scratch);
+    let (game, (_folder, scratch)) = &(small_game(), scratch());
+    let files = copy_fixture(1, scratch);
     Format { version: 4, ..FORMAT }.write(files.last().unwrap(), b"?").unwrap();
-    assert!(matches!(run_for(&question(), usize::MAX, scratch).result, Err(Halt::Failed(Error::Folder(_)))));
+    assert!(matches!(run_within(None, game, usize::MAX, scratch), Err(Halt::Failed(Error::Folder(_)))));
     assert!(files.iter().all(|file| file.exists()));
 }
 
 fn fixture_record() -> String {
-    match FORMAT.read(&fixture().join("checkpoint"), |_, bytes| String::from_utf8(bytes.to_vec()).ok()).unwrap() {
+    match FORMAT.read(&fixture(1).join("checkpoint"), |_, bytes| String::from_utf8(bytes.to_vec()).ok()).unwrap() {
         Found::Intact(record) => record,
         other => panic!("{other:?}"),
     }
@@ -223,24 +218,19 @@ fn an_unfamiliar_checkpoint_is_kept_even_where_a_new_one_would_go() {
         (0, "\"plan\"", "\"scheme\""),
     ];
     for (version, old, new) in changes {
-        let folder = tempfile::tempdir().unwrap();
-        let scratch = &folder.path().join("scratch");
-        assert!(run_for(&question(), 30, scratch).result.is_err());
-        let own = fs::read_dir(scratch).unwrap().next().unwrap().unwrap().path();
+        let (game, (_folder, scratch)) = &(small_game(), scratch());
+        stop(game, 30, scratch);
+        let own = only_entry(scratch);
         assert!(fixture_record().contains(old));
         let record = fixture_record().replace(old, new);
         Format { version, ..FORMAT }.write(&own.join("checkpoint"), record.as_bytes()).unwrap();
         let contents = || fs::read_dir(&own).unwrap().map(|file| fs::read(file.unwrap().path()).unwrap());
         let before: BTreeSet<_> = contents().collect();
 
-        assert!(run_for(&question(), 30, scratch).notices.concat().contains("it is kept"), "{new}");
-        let rest = run_for(&question(), usize::MAX, scratch);
-        plain_count::assert_agrees(
-            &question(),
-            &plain_count::findings(&question(), usize::MAX).unwrap(),
-            &rest.found,
-            new,
-        );
+        let (control, heard) = stopping_after(30);
+        assert!(run(&game.question, dense(&game.question), &control, Some(scratch)).1.is_err());
+        assert!(heard.lock().unwrap().notices.concat().contains("it is kept"), "{new}");
+        run_within(None, game, usize::MAX, scratch).unwrap();
         assert_eq!(contents().collect::<BTreeSet<_>>(), before, "{new}");
     }
 }
@@ -248,13 +238,10 @@ fn an_unfamiliar_checkpoint_is_kept_even_where_a_new_one_would_go() {
 #[test]
 fn files_do_not_multiply_with_checkpoints() {
     let files_after = |save_every| {
-        let (folder, stop, steps) =
-            (tempfile::tempdir().unwrap(), Arc::new(AtomicBool::new(false)), AtomicUsize::new(0));
-        let control = Control::default().with_stop(Arc::clone(&stop)).with_save_every(save_every);
-        let control = control.with_progress(move |_| stop.store(steps.fetch_add(1, Relaxed) >= 15, Relaxed));
-        let tuning = Tuning { split: Split::dense(&question().board, question().start, 16), ..Tuning::default() };
-        assert!(run(&question(), tuning, &control, Some(folder.path())).1.is_err());
-        fs::read_dir(fs::read_dir(folder.path()).unwrap().next().unwrap().unwrap().path()).unwrap().count()
+        let (game, (_folder, scratch)) = &(small_game(), scratch());
+        let control = stopping_after(16).0.with_save_every(save_every);
+        assert!(run(&game.question, dense(&game.question), &control, Some(scratch)).1.is_err());
+        fs::read_dir(only_entry(scratch)).unwrap().count()
     };
     assert_eq!(files_after(Duration::ZERO), files_after(Duration::MAX));
 }
@@ -285,17 +272,17 @@ fn mutate(value: &mut Value, random: &mut Rng) {
 /// Structure-aware fuzzing, with the checksum made good so that the reader's other checks are reached.
 #[test]
 fn no_checkpoint_makes_the_reader_panic() {
-    let folder = tempfile::tempdir().unwrap();
-    let scratch = &folder.path().join("scratch");
+    let (game, (_folder, scratch)) = &(small_game(), scratch());
     let record = fixture_record();
     let (cases, mut refused) = (random_games::cases(100), 0);
     for seed in 0..cases {
         let (random, mut value) = (&mut Rng::with_seed(seed), serde_json::from_str(&record).unwrap());
         (0..random.usize(1..4)).for_each(|_| mutate(&mut value, random));
-        FORMAT.write(copy_fixture(scratch).last().unwrap(), value.to_string().as_bytes()).unwrap();
-        let run = run_for(&question(), usize::MAX, scratch);
-        assert!(matches!(run.result, Ok(()) | Err(Halt::Failed(Error::Internal(_)))), "seed {seed}: {:?}", run.result);
-        refused += run.notices.len() as u64;
+        FORMAT.write(copy_fixture(1, scratch).last().unwrap(), value.to_string().as_bytes()).unwrap();
+        let (control, heard) = stopping_after(usize::MAX);
+        let result = run(&game.question, dense(&game.question), &control, Some(scratch)).1;
+        assert!(matches!(result, Ok(()) | Err(Halt::Failed(Error::Internal(_)))), "seed {seed}: {result:?}");
+        refused += heard.lock().unwrap().notices.len() as u64;
         let _ = fs::remove_dir_all(scratch);
     }
     assert!(refused > cases / 10);

@@ -3,7 +3,6 @@ mod purposes;
 
 use std::{collections::HashSet, path::Path};
 
-use fastrand::Rng;
 use pegsol_core::{Board, Goal, Grid, Position};
 
 use super::{
@@ -12,13 +11,13 @@ use super::{
     storage::Purpose,
 };
 use crate::{
-    engines::{Finding, Question, plain_count, random_games},
+    engines::{
+        Finding, Question,
+        plain_count::{collect, for_random_games},
+    },
     model::{Field, Limit, Measure, Measures},
     runtime::{Control, Halt, simd::Simd},
 };
-
-/// The plain count is slow, so games with more positions are skipped.
-const MOST_POSITIONS: usize = 12_000;
 
 fn run(
     question: &Question,
@@ -26,35 +25,22 @@ fn run(
     control: &Control,
     scratch: Option<&Path>,
 ) -> (Vec<Finding>, Result<(), Halt>) {
-    let mut findings = Vec::new();
-    let found = &mut |finding| {
-        findings.push(finding);
-        Ok(())
-    };
-    let result = Census { scratch, tuning, ..Census::new(question, question.into(), control, found) }.run();
-    (findings, result)
+    collect(|found| Census { scratch, tuning, ..Census::new(question, question.into(), control, found) }.run())
 }
 
 #[test]
 fn every_form_agrees_with_a_plain_count() {
     let pools = [1, 2, 8].map(|threads| rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap());
-    let (mut covered, mut overhangs, mut skipped) = (HashSet::new(), 0, 0);
-    let cases = random_games::cases(250);
-    for seed in 0..cases {
-        let random = &mut Rng::with_seed(seed);
-        let question = random_games::question(seed, random);
-        let Some(expected) = plain_count::findings(&question, MOST_POSITIONS) else {
-            skipped += 1;
-            continue;
-        };
-        let Question { board, start, .. } = &question;
+    let (mut covered, mut overhangs) = (HashSet::new(), 0);
+    for_random_games(250, 12_000, |game, random, case| {
+        let question @ Question { board, start, .. } = &game.question;
         let dense = Split::dense(board, *start, random.usize(8..=16)).filter(|split| split.high.len() < 20);
         for split in [None, Some(Split::sparse(board, *start, random.usize(..7))), dense] {
             if let Some(layout) = split.clone().map(|split| Layout::new(board, *start, split)) {
                 covered.insert((layout.form(), layout.symmetries.len().min(3)));
                 overhangs += usize::from(!layout.split.overhang.is_empty());
             }
-            let case = format!("seed {seed}, {split:?}");
+            let case = format!("{case}, {split:?}");
             let tuning = Tuning {
                 simd: random.choice(Vec::from_iter(Simd::available())).unwrap().1,
                 split,
@@ -64,14 +50,13 @@ fn every_form_agrees_with_a_plain_count() {
                 leaves_per_program: if random.u8(..8) == 0 { 100 } else { u64::MAX },
             };
             let (found, result) =
-                random.choice(&pools).unwrap().install(|| run(&question, tuning, &Control::default(), None));
+                random.choice(&pools).unwrap().install(|| run(question, tuning, &Control::default(), None));
             result.expect(&case);
-            plain_count::assert_agrees(&question, &expected, &found, &case);
+            game.assert_agrees(&found, &case);
         }
-    }
+    });
     assert_eq!(covered.len(), 9, "each of the three forms, with no, one and several symmetries");
     assert!(overhangs >= 3, "only {overhangs} cases had an overhang");
-    assert!(skipped <= cases / 5, "{skipped} of {cases} cases were too large for the plain count");
 }
 
 #[test]

@@ -1,18 +1,15 @@
 //! The censuses that count games or hand over positions, against plain counts.
 
 use std::{
-    collections::{BTreeMap, BTreeSet, HashMap},
+    collections::{BTreeMap, BTreeSet},
     fs,
     path::Path,
-    sync::{
-        Arc,
-        atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed},
-    },
 };
 
 use fastrand::Rng;
-use pegsol_core::{Board, Goal, Position, Symmetry};
+use pegsol_core::Position;
 
+use super::checkpoints::{copy_fixture, dense, only_entry, scratch, small_game, stopping_after};
 use crate::{
     engines::{
         Finding, Question,
@@ -22,44 +19,28 @@ use crate::{
             position_set::PositionSet,
             storage::{Purpose, StoredQuestion},
         },
-        random_games,
+        plain_count::{PlainGame, collect, for_random_games},
     },
-    model::{Count, Ending, Field, Measurements, Value, check_games},
+    model::{Count, Ending, Field, Value, check_games},
     runtime::{Control, Error, Halt},
 };
 
 const MOST_POSITIONS: usize = 6000;
 
-/// The jump sequences to each reachable position, most pegs first. `None` if there are too many positions.
-fn plain_levels(Question { board, start, .. }: &Question) -> Option<Vec<HashMap<Position, Count>>> {
-    let mut levels = vec![HashMap::from([(*start, Count::from(1))])];
-    while levels.iter().map(HashMap::len).sum::<usize>() <= MOST_POSITIONS {
-        let mut next: HashMap<Position, Count> = HashMap::new();
-        for (&position, count) in levels.last()? {
-            board.legal_jumps(position).for_each(|jump| *next.entry(position ^ jump.mask()).or_default() += count);
-        }
-        if next.is_empty() {
-            return Some(levels);
-        }
-        levels.push(next);
-    }
-    None
-}
-
-fn plain_endings(board: &Board, levels: &[HashMap<Position, Count>]) -> Vec<Ending> {
-    let ending = |level: &HashMap<Position, Count>| {
+fn plain_endings(game: &PlainGame) -> Vec<Ending> {
+    let ending = |level: &[Position]| {
         let (sequences, stuck, games) = Default::default();
-        let mut ending = Ending { pegs: level.keys().next().unwrap().len(), sequences, stuck, games };
-        for (&position, count) in level {
-            ending.sequences += count;
-            if board.legal_jumps(position).next().is_none() {
+        let mut ending = Ending { pegs: level[0].len(), sequences, stuck, games };
+        for &position in level {
+            ending.sequences += &game.ways[&position].0;
+            if game.children(position).is_empty() {
                 ending.stuck += &Count::from(1);
-                ending.games += count;
+                ending.games += &game.ways[&position].0;
             }
         }
         ending
     };
-    levels.iter().map(ending).collect()
+    game.reachable.chunk_by(|a, b| a.len() == b.len()).map(ending).collect()
 }
 
 fn random_tuning(Question { board, start, .. }: &Question, random: &mut Rng) -> Tuning {
@@ -68,73 +49,48 @@ fn random_tuning(Question { board, start, .. }: &Question, random: &mut Rng) -> 
     Tuning { split, chunk_budget: (random.u8(..4) == 0).then_some(4096), ..Tuning::default() }
 }
 
+/// Counts the games, and checks them unless the census is stopped.
 fn count_games(
-    question: &Question,
+    game: &PlainGame,
     tuning: Tuning,
     control: &Control,
     scratch: Option<&Path>,
-) -> Result<Measurements, Halt> {
-    let (asked, mut values) = (StoredQuestion::for_purpose(question, Purpose::Games), Measurements::new());
-    let found = &mut |finding| {
-        if let Finding::OfStart(found) = finding {
-            values = found;
-        }
-        Ok(())
-    };
-    Census { tuning, scratch, ..Census::new(question, asked, control, found) }.run()?;
-    Ok(values)
-}
-
-fn assert_games(question: &Question, values: &Measurements, levels: &[HashMap<Position, Count>], case: &str) {
-    let (endings, mut games) = (plain_endings(&question.board, levels), Count::default());
+    case: &str,
+) -> Result<(), Halt> {
+    let (question, endings, mut games) = (&game.question, plain_endings(game), Count::default());
+    let asked = StoredQuestion::for_purpose(question, Purpose::Games);
+    let (found, result) =
+        collect(|found| Census { tuning, scratch, ..Census::new(question, asked, control, found) }.run());
+    result?;
+    let Some(Finding::OfStart(values)) = found.last() else { panic!("{case}: {found:?}") };
     endings.iter().for_each(|ending| games += &ending.games);
     assert_eq!((&values[&Field::Endings], &values[&Field::Games]), (&Value::Endings(endings), &games.into()), "{case}");
-    assert_eq!(
-        check_games(&question.board, (question.start, None), |field| values.get(&field).cloned()),
-        Ok(1),
-        "{case}"
-    );
+    let checked = check_games(&question.board, (question.start, None), |field| values.get(&field).cloned());
+    assert_eq!(checked, Ok(1), "{case}");
+    Ok(())
 }
 
 #[test]
 fn games_agree_with_a_plain_count() {
-    let (cases, mut skipped) = (random_games::cases(150), 0);
-    for seed in 0..cases {
-        let random = &mut Rng::with_seed(seed);
-        let question = random_games::question(seed, random);
-        let Some(levels) = plain_levels(&question) else {
-            skipped += 1;
-            continue;
-        };
-        let values = count_games(&question, random_tuning(&question, random), &Control::default(), None).unwrap();
-        assert_games(&question, &values, &levels, &format!("seed {seed}"));
-    }
-    assert!(skipped <= cases / 4, "{skipped} of {cases} cases were too large for the plain count");
+    for_random_games(150, MOST_POSITIONS, |game, random, case| {
+        count_games(&game, random_tuning(&game.question, random), &Control::default(), None, case).unwrap();
+    });
 }
 
 /// Counts the games of a small English position, and stops after so many layers. Also gives the layers reported.
 fn count_games_for(layers: usize, scratch: &Path) -> (Result<(), Halt>, usize) {
-    let board = Board::named("english").unwrap();
-    let question = Question::new(&board, board.holes_named("c1 d1 e1 c2 d2 e2 c3 d3 e3 c4 e4").unwrap());
-    let (stop, seen) = (Arc::new(AtomicBool::new(false)), Arc::new(AtomicUsize::new(0)));
-    let counter = Arc::clone(&seen);
-    let control = Control::default().with_stop(Arc::clone(&stop));
-    let control = control.with_progress(move |_| stop.store(counter.fetch_add(1, Relaxed) + 1 >= layers, Relaxed));
-    let tuning = Tuning { split: Split::dense(&board, question.start, 16), ..Tuning::default() };
-    let values = count_games(&question, tuning, &control, Some(scratch));
-    let check = |values| assert_games(&question, &values, &plain_levels(&question).unwrap(), "resumed");
-    (values.map(check), seen.load(Relaxed))
+    let (game, (control, heard)) = (small_game(), stopping_after(layers));
+    let result = count_games(&game, dense(&game.question), &control, Some(scratch), "resumed");
+    (result, heard.lock().unwrap().steps)
 }
 
 #[test]
 fn a_stopped_count_of_games_carries_on() {
-    let folder = tempfile::tempdir().unwrap();
-    let scratch = &folder.path().join("scratch");
+    let (_folder, scratch) = &scratch();
     let whole = count_games_for(usize::MAX, scratch).1;
     for layers in (1..whole - 1).step_by(3) {
         assert!(count_games_for(layers, scratch).0.is_err());
-        let record = fs::read_dir(scratch).unwrap().next().unwrap().unwrap().path().join("checkpoint");
-        assert!(fs::read(record).unwrap().starts_with(b"pegsol-census 3 "));
+        assert!(fs::read(only_entry(scratch).join("checkpoint")).unwrap().starts_with(b"pegsol-census 3 "));
         let (result, rest) = count_games_for(usize::MAX, scratch);
         assert!(result.is_ok() && rest <= whole - layers + 2, "{rest} of {whole} after {layers}");
     }
@@ -142,23 +98,19 @@ fn a_stopped_count_of_games_carries_on() {
 
 #[test]
 fn a_version_2_checkpoint_opens() {
-    let folder = tempfile::tempdir().unwrap();
-    let (scratch, copy) = (&folder.path().join("scratch"), folder.path().join("scratch/census-fixture"));
+    let (_folder, scratch) = &scratch();
     let whole = count_games_for(usize::MAX, scratch).1;
-    fs::create_dir_all(&copy).unwrap();
-    for file in fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/census-v2")).unwrap().flatten()
-    {
-        fs::copy(file.path(), copy.join(file.file_name())).unwrap();
-    }
+    copy_fixture(2, scratch);
     let (result, rest) = count_games_for(usize::MAX, scratch);
     assert!(result.is_ok() && rest + 5 < whole && !scratch.exists(), "{rest} of {whole}");
 }
 
-fn assert_holds(set: &PositionSet, expected: &BTreeSet<Position>, others: &BTreeSet<Position>, group: &[&Symmetry]) {
+type Least<'a> = &'a dyn Fn(&Position) -> Position;
+
+fn assert_holds(set: &PositionSet, expected: &BTreeSet<Position>, others: &BTreeSet<Position>, least: Least) {
     let (mut all, mut distinct) = (Vec::new(), Vec::new());
     set.for_each(|batch| Ok::<_, Error>(batch).map(|batch| all.extend_from_slice(batch))).unwrap();
     set.for_each_distinct(|batch| Ok::<_, Error>(batch).map(|batch| distinct.extend_from_slice(batch))).unwrap();
-    let least = |&position: &Position| group.iter().map(|symmetry| symmetry.position(position)).min().unwrap();
     let mut distinct: Vec<_> = distinct.iter().map(least).collect();
     all.sort_unstable();
     distinct.sort_unstable();
@@ -170,13 +122,10 @@ fn assert_holds(set: &PositionSet, expected: &BTreeSet<Position>, others: &BTree
 
 #[test]
 fn sets_hold_just_the_plain_positions() {
-    let (cases, mut compared) = (random_games::cases(120), 0);
-    for seed in 0..cases {
-        let random = &mut Rng::with_seed(seed);
-        let question = random_games::question(seed, random);
-        let Some(levels) = plain_levels(&question) else { continue };
-        let Question { board, start, goals, .. } = &question;
-        let reachable: BTreeSet<Position> = levels.iter().flat_map(HashMap::keys).copied().collect();
+    let mut compared = 0;
+    for_random_games(120, MOST_POSITIONS, |game, random, case| {
+        let question @ Question { board, goals, .. } = &game.question;
+        let reachable: BTreeSet<Position> = game.reachable.iter().copied().collect();
         // One hole changed gives another class, and a hole off the board no position at all.
         let changed = reachable
             .iter()
@@ -190,26 +139,18 @@ fn sets_hold_just_the_plain_positions() {
                 sets.insert(goal, set);
                 Ok(())
             };
-            let census = Census::new(&question, StoredQuestion::for_purpose(&question, purpose), &control, found);
-            Census { tuning: random_tuning(&question, random), sets: Some(keep), ..census }.run().unwrap();
+            let census = Census::new(question, StoredQuestion::for_purpose(question, purpose), &control, found);
+            Census { tuning: random_tuning(question, random), sets: Some(keep), ..census }.run().unwrap();
             let asked = if purpose == Purpose::ReachableSet { &goals[..1] } else { goals };
             for (number, &(goal, _)) in asked.iter().enumerate() {
-                let mut winning = BTreeSet::new();
-                for &position in levels.iter().rev().flat_map(HashMap::keys) {
-                    let is_end = goal.is_met(position) && position.len() == goal.pegs().min(start.len());
-                    if is_end || board.legal_jumps(position).any(|jump| winning.contains(&(position ^ jump.mask()))) {
-                        winning.insert(position);
-                    }
-                }
-                let expected = if purpose == Purpose::ReachableSet { &reachable } else { &winning };
-                let fixes = |s: &&Symmetry| s.fixes(*start) && !matches!(goal, Goal::Pattern(end) if !s.fixes(end));
-                assert_eq!(sets.contains_key(&number), !expected.is_empty(), "seed {seed}");
+                let expected = if purpose == Purpose::ReachableSet { &reachable } else { &game.winning(goal) };
+                assert_eq!(sets.contains_key(&number), !expected.is_empty(), "{case}");
                 if let Some(set) = sets.get(&number) {
-                    assert_holds(set, expected, &others, &board.symmetries().iter().filter(fixes).collect::<Vec<_>>());
+                    assert_holds(set, expected, &others, &|&position| game.least_image(goal, position));
                     compared += 1;
                 }
             }
         }
-    }
-    assert!(compared > cases, "only {compared} sets in {cases} cases");
+    });
+    assert!(compared > 120, "only {compared} sets");
 }

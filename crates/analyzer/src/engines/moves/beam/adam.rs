@@ -1,6 +1,9 @@
 //! Kingma and Ba's optimizer: each weight moves by its recent gradient, over that gradient's usual size.
+//!
+//! It is written out because the crates that have it bring a tensor library, which would lengthen the build, and do not
+//! promise the same weights on every processor.
 
-use super::network::{Row, UNITS};
+use super::network::{UNITS, UnitRow};
 
 /// How much of the running mean, and of the running mean square, each step replaces.
 const MEAN_RATE: f32 = 0.1;
@@ -12,9 +15,9 @@ const DAMPING: f32 = 1e-4;
 
 pub struct Adam {
     /// The gradient that the next step follows.
-    pub gradient: Vec<Row>,
-    mean: Vec<Row>,
-    square: Vec<Row>,
+    pub gradient: Vec<UnitRow>,
+    mean: Vec<UnitRow>,
+    square: Vec<UnitRow>,
     /// The share of `square` that has been filled since it was 0.
     filled: f32,
 }
@@ -27,7 +30,7 @@ impl Adam {
 
     /// Moves each weight by about `rate`, and clears the gradient.
     #[inline(always)]
-    pub fn step(&mut self, weights: &mut [Row], rate: f32) {
+    pub fn step(&mut self, weights: &mut [UnitRow], rate: f32) {
         self.filled += SQUARE_RATE * (1.0 - self.filled);
         let rate = rate * self.filled.sqrt();
         let averages = self.mean.iter_mut().zip(&mut self.square);

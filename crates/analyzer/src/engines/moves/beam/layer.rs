@@ -21,7 +21,7 @@ impl Ranked {
 }
 
 /// Collects positions, and keeps the best `width`. Which those are does not depend on the order they come in.
-pub struct Layer<'a> {
+pub struct BeamLayer<'a> {
     width: usize,
     /// The layer before, in order. Its positions were reached a move sooner, and are not kept again.
     parents: &'a [Ranked],
@@ -29,7 +29,7 @@ pub struct Layer<'a> {
     cutoff: Option<i32>,
 }
 
-impl<'a> Layer<'a> {
+impl<'a> BeamLayer<'a> {
     pub fn new(width: usize, parents: &'a [Ranked]) -> Self {
         Self { width, parents, positions: Vec::new(), cutoff: None }
     }

@@ -7,11 +7,15 @@ use pegsol_core::Position;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    layer::{Layer, Ranked},
-    player::{MOST_MOVES, Player},
+    layer::{BeamLayer, Ranked},
+    player::Player,
     ranking::{MOVE, Ranking},
 };
-use crate::engines::{lines::Word, moves::rules::MoveList};
+use crate::{
+    model::Limit,
+    rules::{MoveList, Word},
+    runtime::Control,
+};
 
 const WIDTH: usize = 32;
 /// The most that chance adds to a score, in moves, so that lessons differ.
@@ -22,15 +26,15 @@ const OPENING_NOISE: f32 = 3.0;
 /// The opening has up to one move for this many jumps of a solution.
 const JUMPS_PER_OPENING_MOVE: usize = 6;
 
-/// How much the network fears a lost game. No one style is best for all boards, so a search takes them in turn.
+/// How many moves a lost game is charged in training. No one style is best for all boards, so a search takes them in turn.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Style {
-    /// It keeps its pegs together, and seldom misses the goal.
+pub enum TrainingStyle {
+    /// A high charge: the pegs stay together, and the goal is seldom missed.
     #[default]
     Careful,
     Balanced,
-    /// It stakes the game on long sweeps. It often ends just short of the goal, but finds the shortest solutions.
+    /// A low charge: games have long sweeps and often end just short of the goal, but the shortest solutions are found.
     Bold,
 }
 
@@ -43,7 +47,7 @@ struct Charges {
     per_step: f32,
 }
 
-impl Style {
+impl TrainingStyle {
     pub fn next(self) -> Self {
         match self {
             Self::Careful => Self::Balanced,
@@ -71,7 +75,7 @@ pub struct Lessons<'a> {
 }
 
 impl<'a> Lessons<'a> {
-    pub fn new(player: &'a Player<'a>, style: Style) -> Self {
+    pub fn new(player: &'a Player<'a>, style: TrainingStyle) -> Self {
         let board = &player.problem.board;
         let goal_holes = match &player.problem.finishes {
             Some(finishes) => finishes.iter().fold(Position::EMPTY, |holes, &finish| holes | finish),
@@ -102,8 +106,8 @@ impl<'a> Lessons<'a> {
 
     /// Plays one lesson. Returns its positions, each with the moves that it seems to need, and the effort.
     #[inline(always)]
-    pub fn play(&self, ranking: &Ranking, seed: u64) -> (Vec<(Position, f32)>, u64) {
-        let Player { problem, generator, pagodas, .. } = self.player;
+    pub fn play(&self, ranking: &Ranking, seed: u64, control: &Control) -> Result<(Vec<(Position, f32)>, u64), Limit> {
+        let Player { problem, generator, pagodas, most_moves, .. } = self.player;
         let mut random = fastrand::Rng::with_seed(seed);
         let opening = random.u32(0..=problem.jumps() / JUMPS_PER_OPENING_MOVE as u32);
         // The same position gets the same noise, so that its repeats are still found.
@@ -113,11 +117,12 @@ impl<'a> Lessons<'a> {
         let (mut moves, mut children) = (MoveList::default(), Vec::new());
         let mut parents = vec![Ranked::new(0, problem.start.bits())];
         for played in 0..problem.jumps() {
+            control.check()?;
             let (width, noise) = if played < opening { (1, OPENING_NOISE) } else { (WIDTH, NOISE) };
-            let mut next = Layer::new(width, &parents);
+            let mut next = BeamLayer::new(width, &parents);
             for parent in parents.iter().map(|parent| parent.pegs()) {
                 // If the moves are too many, those listed will do.
-                let _ = generator.list(parent, &mut moves, MOST_MOVES);
+                let _ = generator.list(parent, &mut moves, *most_moves);
                 effort += 1 + moves.len() as u64;
                 let (units, mut best) = (ranking.units(parent), f32::INFINITY);
                 children.clear();
@@ -139,6 +144,6 @@ impl<'a> Lessons<'a> {
             }
             parents = next.finish(<[_]>::sort_unstable).0;
         }
-        (examples, effort)
+        Ok((examples, effort))
     }
 }

@@ -12,9 +12,9 @@ mod ranking;
 mod training;
 
 pub(super) use self::{
-    lesson::Style,
+    lesson::TrainingStyle,
     network::Weights,
-    pass::{bytes_per_width, pass},
+    pass::{pass, tasks_at_once},
     player::Player,
     training::train,
 };

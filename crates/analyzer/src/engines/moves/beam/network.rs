@@ -15,10 +15,12 @@ use std::array;
 use pegsol_core::Position;
 use serde::{Deserialize, Serialize};
 
-use crate::engines::moves::rules::MoveProblem;
+use crate::engines::moves::problem::MoveProblem;
 
 pub const UNITS: usize = 128;
 const STAGES: usize = 6;
+/// A [`Network`]'s rows besides those of the holes.
+pub const OTHER_ROWS: usize = STAGES + 2;
 /// The inputs that bypass the units: the two [`Counts`], and the constant.
 const DIRECT: usize = 3;
 /// The constant input. It is large so that its weights are as small as the others.
@@ -37,7 +39,7 @@ const NEAR_WEIGHT: f32 = 0.5;
 const FAR_WEIGHT: f32 = 0.05;
 const OUTPUT_WEIGHT: f32 = 0.02;
 
-pub type Row = [f32; UNITS];
+pub type UnitRow = [f32; UNITS];
 
 /// The cover of a position's full regions, and its number of pegs without a neighbour.
 pub type Counts = [u8; 2];
@@ -58,7 +60,7 @@ pub struct Example {
 /// each stage's weights for the direct inputs.
 #[derive(Clone)]
 pub struct Network {
-    pub rows: Vec<Row>,
+    pub rows: Vec<UnitRow>,
     holes: usize,
     start_pegs: u32,
 }
@@ -67,7 +69,7 @@ impl Network {
     /// The stored network or, if that is none for this problem, an untrained one.
     pub fn new(problem: &MoveProblem, stored: &Weights) -> Self {
         let holes = problem.board.hole_count();
-        let mut network = Self { rows: vec![[0.0; UNITS]; holes + STAGES + 2], holes, start_pegs: problem.start.len() };
+        let mut network = Self { rows: vec![[0.0; UNITS]; holes + OTHER_ROWS], holes, start_pegs: problem.start.len() };
         let weights = network.rows.as_flattened_mut();
         if stored.0.len() == weights.len() {
             weights.iter_mut().zip(&stored.0).for_each(|(weight, &stored)| *weight = f32::from(stored) / STORED_SCALE);
@@ -109,11 +111,11 @@ impl Network {
         Weights(self.rows.as_flattened().iter().map(|weight| (weight * STORED_SCALE).round() as i16).collect())
     }
 
-    pub fn hole_rows(&self) -> &[Row] {
+    pub fn hole_rows(&self) -> &[UnitRow] {
         &self.rows[..self.holes]
     }
 
-    pub fn bias(&self) -> &Row {
+    pub fn bias(&self) -> &UnitRow {
         &self.rows[self.holes]
     }
 
@@ -127,7 +129,7 @@ impl Network {
 
     /// For positions of this many pegs: the weights of the units, and those of the direct inputs.
     #[inline(always)]
-    pub fn output(&self, pegs: u32) -> (Row, [f32; DIRECT]) {
+    pub fn output(&self, pegs: u32) -> (UnitRow, [f32; DIRECT]) {
         let [(a, a_share), (b, b_share)] = self.stages(pegs);
         let (outputs, last) = (&self.rows[self.holes + 1..], &self.rows[self.holes + 1 + STAGES]);
         let (a_row, b_row) = (&outputs[a], &outputs[b]);
@@ -141,7 +143,7 @@ impl Network {
 
     /// Adds the gradient of the example's error to `gradient`, which has the shape of the rows.
     #[inline(always)]
-    pub fn add_gradient(&self, example: &Example, gradient: &mut [Row]) {
+    pub fn add_gradient(&self, example: &Example, gradient: &mut [UnitRow]) {
         let mut units = *self.bias();
         for hole in example.pegs.holes() {
             add_scaled(&mut units, &self.rows[hole.index()], 1.0);
@@ -169,7 +171,7 @@ impl Network {
 }
 
 #[inline(always)]
-fn add_scaled(sum: &mut Row, row: &Row, factor: f32) {
+fn add_scaled(sum: &mut UnitRow, row: &UnitRow, factor: f32) {
     for unit in 0..UNITS {
         sum[unit] += factor * row[unit];
     }
@@ -177,7 +179,7 @@ fn add_scaled(sum: &mut Row, row: &Row, factor: f32) {
 
 /// Eight sums side by side, which the compiler can keep in one vector.
 #[inline(always)]
-fn dot(a: &Row, b: &Row) -> f32 {
+fn dot(a: &UnitRow, b: &UnitRow) -> f32 {
     let mut sums = [0.0; 8];
     for (a, b) in a.as_chunks::<8>().0.iter().zip(b.as_chunks::<8>().0) {
         sums = array::from_fn(|lane| sums[lane] + a[lane] * b[lane]);

@@ -1,17 +1,20 @@
 //! One pass of the beam, from the start to the goal, on all threads.
 
+use std::collections::VecDeque;
+
 use pegsol_core::{Position, Solution};
 use rayon::prelude::*;
 
 use super::{
-    layer::{Layer, Ranked},
+    layer::{BeamLayer, Ranked},
     network::{Network, Weights},
-    player::{MOST_MOVES, Player},
+    player::Player,
     ranking::Ranking,
 };
 use crate::{
-    engines::moves::rules::{MoveList, MoveProblem},
+    engines::moves::problem::parent,
     model::Limit,
+    rules::{MoveList, game_through},
     runtime::{Control, Halt},
 };
 
@@ -19,11 +22,11 @@ use crate::{
 const TASK: usize = 128;
 /// A layer is expanded in this many rounds. Each tightens the score that later children must beat.
 const ROUNDS: usize = 32;
-/// The children that wait to be sorted take about as much memory as this many layers.
-const WAITING_LAYERS: u64 = 12;
+/// The layer being built holds up to twice the width, in a list that doubles.
+const WAITING_LAYERS: usize = 4;
 
 /// What a pass came to.
-pub struct Pass {
+pub struct PassResult {
     pub solution: Option<Solution>,
     /// Whether it left nothing out. Then no solution is shorter than its own or, without one, within its limit.
     pub is_exhaustive: bool,
@@ -31,16 +34,22 @@ pub struct Pass {
 
 /// The children of some parents.
 #[derive(Default)]
-struct Children {
+struct Children<'a> {
     ranked: Vec<Ranked>,
     winner: Option<u128>,
     left_some_out: bool,
     effort: u64,
+    /// The parents that were left for another task, because the children grew too many.
+    rest: &'a [Ranked],
 }
 
-/// The memory that a pass needs for each position of its width.
-pub fn bytes_per_width(limit: u32) -> u64 {
-    (u64::from(limit) + WAITING_LAYERS) * size_of::<Ranked>() as u64
+/// The tasks in one round of a pass: as many as fit beside its layers, and beside one more task's children among those.
+pub fn tasks_at_once(player: &Player, width: usize, limit: u32) -> Result<usize, Limit> {
+    let layers = width.saturating_mul((limit as usize + WAITING_LAYERS + 1) * size_of::<Ranked>());
+    match player.room.saturating_sub(layers) / player.task_bytes() {
+        0 | 1 => Err(Limit::Memory),
+        fit => Ok((width / ROUNDS / TASK).max(4).min(fit - 1)),
+    }
 }
 
 /// Looks for a solution of at most `limit` moves, keeping `width` positions after each. `effort` grows by what that
@@ -52,15 +61,18 @@ pub fn pass(
     limit: u32,
     effort: &mut u64,
     control: &Control,
-) -> Result<Pass, Halt> {
+) -> Result<PassResult, Halt> {
+    let at_once = tasks_at_once(player, width, limit)?;
     let ranking = Ranking::new(&Network::new(player.problem, weights), player.problem.start.len());
     let sort = |positions: &mut [Ranked]| positions.par_sort_unstable();
     let mut layers = vec![vec![Ranked::new(0, player.problem.start.bits())]];
     let mut is_exhaustive = true;
     for moves_left in (0..limit).rev() {
         let parents = &layers[layers.len() - 1];
-        let (mut next, mut left_some_out) = (Layer::new(width, parents), false);
-        for round in parents.chunks((width / ROUNDS).max(4 * TASK)) {
+        let (mut next, mut left_some_out) = (BeamLayer::new(width, parents), false);
+        let mut waiting: VecDeque<_> = parents.chunks(TASK).collect();
+        while !waiting.is_empty() {
+            let round: Vec<_> = waiting.drain(..at_once.min(waiting.len())).collect();
             let task = |parents| {
                 control.check()?;
                 Ok(player.simd.run_scalar(
@@ -68,32 +80,39 @@ pub fn pass(
                     |_| expand(player, &ranking, parents, moves_left, next.cutoff()),
                 ))
             };
-            let tasks: Vec<Result<Children, Limit>> = round.par_chunks(TASK).map(task).collect();
+            let tasks: Vec<Result<Children, Limit>> = round.into_par_iter().map(task).collect();
             for children in tasks {
                 let children = children?;
                 *effort += children.effort;
                 if let Some(winner) = children.winner {
-                    return Ok(Pass { solution: Some(solution(player, &layers, winner)?), is_exhaustive });
+                    return Ok(PassResult {
+                        solution: Some(solution(player, &layers, winner, control)?),
+                        is_exhaustive,
+                    });
                 }
                 left_some_out |= children.left_some_out;
                 next.add(&children.ranked, sort);
+                waiting.extend(Some(children.rest).filter(|rest| !rest.is_empty()));
             }
         }
         let (positions, was_trimmed) = next.finish(sort);
         is_exhaustive &= !left_some_out && !was_trimmed;
         layers.push(positions);
     }
-    Ok(Pass { solution: None, is_exhaustive })
+    Ok(PassResult { solution: None, is_exhaustive })
 }
 
 /// The children that score no more than `cutoff`, and may reach the goal in `moves_left` more moves.
 #[inline(always)]
-fn expand(player: &Player, ranking: &Ranking, parents: &[Ranked], moves_left: u32, cutoff: i32) -> Children {
+fn expand<'a>(player: &Player, ranking: &Ranking, parents: &'a [Ranked], moves_left: u32, cutoff: i32) -> Children<'a> {
     let (mut children, mut moves) = (Children::default(), MoveList::default());
     let problem = player.problem;
     let goal_pegs = problem.goal.pegs();
-    for parent in parents.iter().map(|parent| parent.pegs()) {
-        children.left_some_out |= player.generator.list(parent, &mut moves, MOST_MOVES).is_err();
+    for (done, parent) in parents.iter().map(|parent| parent.pegs()).enumerate() {
+        if children.ranked.len() > player.most_moves {
+            return Children { rest: &parents[done..], ..children };
+        }
+        children.left_some_out |= player.generator.list(parent, &mut moves, player.most_moves).is_err();
         children.effort += 1 + moves.len() as u64;
         let units = ranking.units(parent);
         for child in moves.positions() {
@@ -115,11 +134,11 @@ fn expand(player: &Player, ranking: &Ranking, parents: &[Ranked], moves_left: u3
     children
 }
 
-fn solution(player: &Player, layers: &[Vec<Ranked>], winner: u128) -> Result<Solution, Halt> {
+fn solution(player: &Player, layers: &[Vec<Ranked>], winner: u128, control: &Control) -> Result<Solution, Halt> {
     let mut path = vec![Position::from_bits(winner)];
     for layer in layers.iter().rev() {
-        let mut candidates = layer.iter().map(|ranked| Position::from_bits(ranked.pegs()));
-        path.insert(0, MoveProblem::parent(&player.generator, path[0], MOST_MOVES, &mut candidates)?);
+        let candidates = &mut layer.iter().map(|ranked| ranked.pegs());
+        path.insert(0, parent(&player.generator, path[0], player.most_moves, candidates, control)?);
     }
-    player.problem.solution(&path)
+    Ok(game_through(&player.problem.board, &path)?)
 }

@@ -2,7 +2,7 @@
 
 use pegsol_core::Position;
 
-use super::network::{CONSTANT, Counts, Network, Row, UNITS};
+use super::network::{CONSTANT, Counts, Network, UNITS, UnitRow};
 
 /// A unit's 1.0. Sixteen bits then hold sums up to 64.
 const UNIT_SCALE: f32 = 512.0;
@@ -17,7 +17,7 @@ pub const MOVE: f32 = UNIT_SCALE * OUTPUT_SCALE;
 pub struct Units([i16; UNITS]);
 
 impl Units {
-    fn new(row: &Row, scale: f32) -> Self {
+    fn new(row: &UnitRow, scale: f32) -> Self {
         Self(row.map(|weight| (weight * scale) as i16))
     }
 
@@ -29,7 +29,7 @@ impl Units {
     }
 }
 
-struct Output {
+struct OutputLayer {
     units: Units,
     per_count: [i32; 2],
     constant: i32,
@@ -40,7 +40,7 @@ pub struct Ranking {
     changes: Vec<[Units; 2]>,
     bias: Units,
     /// For each number of pegs.
-    outputs: Vec<Output>,
+    outputs: Vec<OutputLayer>,
 }
 
 impl Ranking {
@@ -48,7 +48,7 @@ impl Ranking {
         let output = |pegs| {
             let (units, [per_region, per_isolated, constant]) = network.output(pegs);
             let units = Units::new(&units, OUTPUT_SCALE);
-            Output {
+            OutputLayer {
                 units,
                 per_count: [per_region, per_isolated].map(|weight| (weight * MOVE) as i32),
                 constant: (constant * CONSTANT * MOVE) as i32,

@@ -1,15 +1,15 @@
 //! Teaches the network from its own lessons, by value iteration. One thread plays while another learns.
 
-use pegsol_core::{Goal, Symmetry};
+use pegsol_core::Symmetry;
 
 use super::{
     adam::Adam,
-    lesson::{Lessons, Style},
+    lesson::{Lessons, TrainingStyle},
     network::{Example, Network, Weights},
     player::Player,
     ranking::Ranking,
 };
-use crate::{model::Limit, runtime::Control};
+use crate::{model::Limit, rules::keeps_goal, runtime::Control};
 
 /// Lessons are played until their effort is this much, and then the network that plays them is renewed.
 const EFFORT_PER_ROUND: u64 = 30_000;
@@ -17,6 +17,8 @@ const EFFORT_PER_ROUND: u64 = 30_000;
 const EFFORT_PER_EXAMPLE: u64 = 12;
 /// How many examples are kept. Older ones carry the guesses of an older network, and hold learning back.
 const REMEMBERED: usize = 10_000;
+/// With the fresh ones, and in lists that double, they take the room of this many times as many.
+const EXAMPLE_LISTS: usize = 4;
 /// How often an example is learned from, on average.
 const REUSE: usize = 3;
 /// How many examples make one change of the weights.
@@ -28,28 +30,29 @@ const RATE: f32 = 0.003;
 pub fn train(
     player: &Player,
     weights: &Weights,
-    style: Style,
+    style: TrainingStyle,
     allowed: u64,
     effort: &mut u64,
     control: &Control,
 ) -> Result<Weights, Limit> {
+    if allowed > 0 && player.room < EXAMPLE_LISTS * REMEMBERED * size_of::<Example>() + 2 * player.task_bytes() {
+        return Err(Limit::Memory);
+    }
     let problem = player.problem;
     let (lessons, mut network) = (Lessons::new(player, style), Network::new(problem, weights));
     let mut adam = Adam::new(network.rows.len());
     // The moves that a position needs do not depend on the start, so every image of an example is as good.
-    let keeps_goal = |symmetry: &&Symmetry| !matches!(problem.goal, Goal::Pattern(pegs) if !symmetry.fixes(pegs));
-    let symmetries: Vec<&Symmetry> = problem.board.symmetries().iter().filter(keeps_goal).collect();
+    let symmetries: Vec<_> = problem.board.symmetries().iter().filter(|it| keeps_goal(it, problem.goal)).collect();
     let mut random = fastrand::Rng::with_seed(allowed);
     let (mut examples, mut batches, mut spent) = (Vec::new(), 0, 0);
     while spent < allowed {
-        control.check()?;
         let (ranking, playing) = (Ranking::new(&network, problem.start.len()), random.fork());
         let rate = RATE * (1.0 - spent as f32 / allowed as f32);
-        let ((fresh, played), ()) = rayon::join(
+        let (round, ()) = rayon::join(
             || {
                 player.simd.run_scalar(
                     #[inline(always)]
-                    |_| play(player, &lessons, &ranking, &symmetries, playing),
+                    |_| play(player, &lessons, &ranking, &symmetries, playing, control),
                 )
             },
             || {
@@ -59,6 +62,7 @@ pub fn train(
                 )
             },
         );
+        let (fresh, played) = round?;
         spent += played + (batches * BATCH) as u64 * EFFORT_PER_EXAMPLE;
         batches = (fresh.len() * REUSE).div_ceil(BATCH);
         for example in fresh {
@@ -81,10 +85,11 @@ fn play(
     ranking: &Ranking,
     symmetries: &[&Symmetry],
     mut random: fastrand::Rng,
-) -> (Vec<Example>, u64) {
+    control: &Control,
+) -> Result<(Vec<Example>, u64), Limit> {
     let (mut examples, mut effort) = (Vec::new(), 0);
     while effort < EFFORT_PER_ROUND && examples.len() < REMEMBERED {
-        let (positions, played) = lessons.play(ranking, random.u64(..));
+        let (positions, played) = lessons.play(ranking, random.u64(..), control)?;
         effort += played;
         for (pegs, moves) in positions {
             let pegs = symmetries[random.u32(..symmetries.len() as u32) as usize].position(pegs);
@@ -92,7 +97,7 @@ fn play(
             examples.push(Example { pegs, counts, moves });
         }
     }
-    (examples, effort)
+    Ok((examples, effort))
 }
 
 #[inline(always)]

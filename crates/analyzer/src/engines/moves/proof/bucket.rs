@@ -1,17 +1,17 @@
 //! Positions that are alike in all that the bound knows of them.
 
-use super::set::{Room, SHARDS, Shard, shard_of};
-use crate::engines::{lines::Word, moves::rules::Cover};
+use super::set::{Room, SHARDS, SetShard, shard_of};
+use crate::{engines::moves::regions::Cover, model::Limit, rules::Word};
 
 /// What the positions of a bucket have in common.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Label {
+pub struct BucketLabel {
     /// The moves from their own end: the start for the forward side, the goal for the backward side.
     pub moves: u32,
     pub cover: Cover,
 }
 
-impl Label {
+impl BucketLabel {
     /// Whether a solution of `limit` moves may pass through a position with this label and, one or more moves
     /// further on, through one that the other side has labelled `other`.
     pub fn may_join(self, other: Self, limit: u32) -> bool {
@@ -25,19 +25,23 @@ impl Label {
 }
 
 pub struct Bucket<W> {
-    pub label: Label,
-    pub shards: Vec<Shard<W>>,
+    pub label: BucketLabel,
+    pub shards: Vec<SetShard<W>>,
     /// The estimated effort of expanding it, until it grows.
     pub cost: Option<f64>,
 }
 
 impl<W: Word> Bucket<W> {
-    pub fn new(label: Label) -> Self {
-        Self { label, shards: vec![Shard::default(); SHARDS], cost: None }
+    /// What it takes even when it is empty, with its place in a list that doubles.
+    const BYTES: usize = SHARDS * size_of::<SetShard<W>>() + 4 * size_of::<Self>();
+
+    pub fn new(label: BucketLabel, room: &Room) -> Result<Self, Limit> {
+        room.take(Self::BYTES)?;
+        Ok(Self { label, shards: vec![SetShard::default(); SHARDS], cost: None })
     }
 
     pub fn len(&self) -> usize {
-        self.shards.iter().map(Shard::len).sum()
+        self.shards.iter().map(SetShard::len).sum()
     }
 
     pub fn contains(&self, pegs: W) -> bool {
@@ -45,10 +49,11 @@ impl<W: Word> Bucket<W> {
     }
 
     pub fn positions(&self) -> impl Iterator<Item = W> {
-        self.shards.iter().flat_map(Shard::positions)
+        self.shards.iter().flat_map(SetShard::positions)
     }
 
     pub fn free(self, room: &Room) {
+        room.give_back(Self::BYTES);
         self.shards.into_iter().for_each(|shard| shard.free(room));
     }
 }

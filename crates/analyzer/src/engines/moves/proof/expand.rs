@@ -8,15 +8,14 @@ use std::sync::{
 use rayon::prelude::*;
 
 use super::{
-    bucket::{Bucket, Label},
-    set::{Room, SHARDS, Shard, shard_of},
+    bucket::{Bucket, BucketLabel},
+    set::{Room, SHARDS, SetShard, shard_of},
+    side::Side,
 };
 use crate::{
-    engines::{
-        lines::Word,
-        moves::rules::{Cover, Generator, MoveList, Pagodas, Regions, Symmetries},
-    },
+    engines::moves::{problem::MoveProblem, regions::Cover},
     model::Limit,
+    rules::{Images, MoveGenerator, MoveList, Word},
     runtime::{Control, Halt, lock, simd::Simd},
 };
 
@@ -28,12 +27,18 @@ const BATCH: usize = 128;
 const CHECK_EVERY: u64 = 1 << 15;
 /// A bucket with fewer positions is not worth waking other threads for.
 const PARALLEL_FROM: usize = 256;
+/// A thread reads this many parents at a time.
+const PARENTS: usize = 2048;
+/// The threads' buffers get one part in so many of the memory. Fewer threads work if that is too little.
+const WORKERS_SHARE: usize = 16;
+/// The least and the most room for the moves of one position. Between them, it is an entry for each KiB of memory.
+const MOVE_LIST: (usize, usize) = (1 << 8, 1 << 22);
 
 /// The label of the children with this index, if there can be any.
-pub fn child_label(parent: Label, index: usize) -> Option<Label> {
+pub fn child_label(parent: BucketLabel, index: usize) -> Option<BucketLabel> {
     let full = (parent.cover.full + index as u8 / 3).checked_sub(1)?;
     let open = (parent.cover.open + index as u8 % 3).checked_sub(1)?;
-    Some(Label { moves: parent.moves + 1, cover: Cover { full, open } })
+    Some(BucketLabel { moves: parent.moves + 1, cover: Cover { full, open } })
 }
 
 #[inline(always)]
@@ -43,11 +48,11 @@ fn child_index(parent: Cover, child: Cover) -> usize {
 
 /// What is done with the children of one label.
 #[derive(Default)]
-pub struct Destination<'a, W> {
+pub struct ChildSink<'a, W> {
     /// The other side's bucket in which they would complete a solution.
     pub meets: Option<&'a Bucket<W>>,
     /// The shards that keep them. There are none if no solution that is short enough goes on from them.
-    pub shards: Vec<Mutex<&'a mut Shard<W>>>,
+    pub shards: Vec<Mutex<&'a mut SetShard<W>>>,
 }
 
 /// One bucket's expansion.
@@ -55,19 +60,35 @@ pub struct Expansion<'a, W> {
     pub parents: &'a Bucket<W>,
     /// The same side's buckets with the same covers and fewer moves. A position in one was expanded before.
     pub earlier: Vec<&'a Bucket<W>>,
-    pub destinations: [Destination<'a, W>; CHILD_LABELS],
-    /// The numbers of pegs that a child may have.
-    pub pegs: std::ops::RangeInclusive<u32>,
-    /// Any child with this many pegs meets the goal. It is 0 if the other side lists the finishes.
-    pub winning_pegs: u32,
-    pub generator: &'a Generator<W>,
-    pub pagodas: &'a Pagodas,
-    pub regions: &'a Regions,
-    pub symmetries: &'a Symmetries<W>,
-    pub most_moves: usize,
-    pub room: &'a Room,
+    pub destinations: [ChildSink<'a, W>; CHILD_LABELS],
+    pub side: &'a Side<'a, W>,
+    pub setup: &'a ProofSetup<'a, W>,
+}
+
+/// What all the expansions of one proof use, and how they share out the memory.
+pub struct ProofSetup<'a, W> {
+    pub problem: &'a MoveProblem,
+    pub images: Images<W>,
     pub control: &'a Control,
-    pub simd: Simd,
+    /// The most moves of one position.
+    pub most_moves: usize,
+    threads: usize,
+    pub room: Room,
+}
+
+impl<'a, W: Word> ProofSetup<'a, W> {
+    pub fn new(problem: &'a MoveProblem, control: &'a Control) -> Result<Self, Limit> {
+        let (board, memory) = (&problem.board, control.memory() as usize);
+        let most_moves = (memory >> 10).clamp(MOVE_LIST.0, MOVE_LIST.1);
+        let tables = Images::<W>::bytes(board, &problem.symmetries) + 2 * MoveGenerator::<W>::bytes(board);
+        let worker =
+            (CHILD_LABELS * SHARDS * (BATCH + 4) + 2 * PARENTS) * size_of::<W>() + MoveList::<W>::bytes(board, 0);
+        let workers = worker.max(memory / WORKERS_SHARE);
+        let room = memory.checked_sub(tables + workers + 2 * MoveList::<W>::bytes(board, most_moves));
+        let room = Room::new(room.ok_or(Limit::Memory)? as u64);
+        let threads = rayon::current_num_threads().min(SHARDS).min(workers / worker);
+        Ok(Self { problem, images: Images::new(board, &problem.symmetries), control, most_moves, threads, room })
+    }
 }
 
 /// A thread's buffers.
@@ -87,6 +108,7 @@ impl<W: Word> Expansion<'_, W> {
     pub fn run(&self) -> Result<(u64, Option<W>), Halt> {
         let (next, last) = (AtomicUsize::new(0), AtomicUsize::new(SHARDS - 1));
         let efforts: [AtomicU64; SHARDS] = std::array::from_fn(|_| 0.into());
+        let (simd, long_list) = (Simd::detect(), Mutex::default());
         let work = |_| {
             let mut worker = Worker { batches: vec![Vec::new(); CHILD_LABELS * SHARDS], ..Worker::default() };
             loop {
@@ -94,9 +116,9 @@ impl<W: Word> Expansion<'_, W> {
                 if shard > last.load(Relaxed) {
                     return None;
                 }
-                let outcome = self.simd.run_scalar(
+                let outcome = simd.run_scalar(
                     #[inline(always)]
-                    |_| self.expand_shard(shard, &mut worker),
+                    |_| self.expand_shard(shard, &mut worker, &long_list),
                 );
                 let outcome = outcome.map(|effort| efforts[shard].store(effort, Relaxed)).map(|()| worker.met);
                 if let Some(outcome) = outcome.transpose() {
@@ -105,44 +127,51 @@ impl<W: Word> Expansion<'_, W> {
                 }
             }
         };
-        let threads = if self.parents.len() < PARALLEL_FROM { 1 } else { rayon::current_num_threads().min(SHARDS) };
+        let threads = if self.parents.len() < PARALLEL_FROM { 1 } else { self.setup.threads };
         let first = (0..threads).into_par_iter().filter_map(work).min_by_key(|&(shard, _)| shard);
         let effort = efforts[..=last.into_inner()].iter().map(|effort| effort.load(Relaxed)).sum();
         Ok((effort, first.map(|(_, outcome)| outcome).transpose()?))
     }
 
+    /// Each thread has room for its share of the most moves. For a position with more, they take turns at `long_list`.
     #[inline(always)]
-    fn expand_shard(&self, shard: usize, worker: &mut Worker<W>) -> Result<u64, Limit> {
+    fn expand_shard(&self, shard: usize, worker: &mut Worker<W>, long_list: &Mutex<MoveList<W>>) -> Result<u64, Limit> {
         let Worker { parents, moves, batches, met } = worker;
-        if self.parents.shards[shard].len() == 0 {
-            return Ok(0);
-        }
-        parents.clear();
-        parents.extend(self.parents.shards[shard].positions());
-        self.earlier.iter().for_each(|bucket| bucket.shards[shard].remove_from(parents));
+        let (&ProofSetup { problem, ref images, most_moves, .. }, Side { generator, pagodas, .. }) =
+            (self.setup, self.side);
+        let (allowed_pegs, own_moves) = (problem.goal.pegs()..=problem.start.len(), most_moves / self.setup.threads);
+        // If the other side does not list the finishes, any child with the goal's number of pegs meets it.
+        let winning_pegs = if problem.finishes.is_none() { problem.goal.pegs() } else { 0 };
         let is_wanted = self.destinations.each_ref().map(|to| to.meets.is_some() || !to.shards.is_empty());
-        let (mut effort, mut checked) = (0, 0);
-        for &parent in &*parents {
-            self.generator.list(parent, moves, self.most_moves).map_err(|_| Limit::Memory)?;
-            for child in moves.positions() {
-                let pegs = child.ones();
-                if pegs == self.winning_pegs {
-                    *met = least(*met, Some(child));
-                }
-                let label = child_index(self.parents.label.cover, self.regions.cover(child));
-                if is_wanted[label] && self.pegs.contains(&pegs) && !self.pagodas.refute(child) {
-                    let child = self.symmetries.canonical(child);
-                    let index = label * SHARDS + shard_of(child);
-                    batches[index].push(child);
-                    if batches[index].len() == BATCH {
-                        *met = least(*met, self.deliver(index, &mut batches[index])?);
+        let (mut unread, mut effort, mut checked) = (self.parents.shards[shard].positions(), 0, 0);
+        for _ in 0..self.parents.shards[shard].len().div_ceil(PARENTS) {
+            parents.clear();
+            parents.extend(unread.by_ref().take(PARENTS));
+            self.earlier.iter().for_each(|bucket| bucket.shards[shard].remove_from(parents));
+            for &parent in &*parents {
+                let mut long = generator.list(parent, moves, own_moves).is_err().then(|| lock(long_list));
+                long.iter_mut().try_for_each(|long| generator.list(parent, long, most_moves))?;
+                let moves = long.as_deref().unwrap_or(moves);
+                for child in moves.positions() {
+                    let pegs = child.ones();
+                    if pegs == winning_pegs {
+                        *met = least(*met, Some(child));
+                    }
+                    let label = child_index(self.parents.label.cover, problem.regions.cover(child));
+                    if is_wanted[label] && allowed_pegs.contains(&pegs) && !pagodas.refute(child) {
+                        let child = images.least(child);
+                        let index = label * SHARDS + shard_of(child);
+                        batches[index].push(child);
+                        if batches[index].len() == BATCH {
+                            *met = least(*met, self.deliver(index, &mut batches[index])?);
+                        }
                     }
                 }
-            }
-            effort += 1 + moves.len() as u64;
-            if effort - checked > CHECK_EVERY {
-                self.control.check()?;
-                checked = effort;
+                effort += 1 + moves.len() as u64;
+                if effort - checked > CHECK_EVERY {
+                    self.setup.control.check()?;
+                    checked = effort;
+                }
             }
         }
         for (index, batch) in batches.iter_mut().enumerate().filter(|(_, batch)| !batch.is_empty()) {
@@ -156,7 +185,7 @@ impl<W: Word> Expansion<'_, W> {
         let (destination, shard) = (&self.destinations[index / SHARDS], index % SHARDS);
         let met = destination.meets.and_then(|bucket| bucket.shards[shard].least_member(batch));
         if let Some(shard) = destination.shards.get(shard) {
-            lock(shard).insert_all(batch, self.room)?;
+            lock(shard).insert_all(batch, &self.setup.room)?;
         }
         batch.clear();
         Ok(met)

@@ -1,7 +1,7 @@
 //! A search from the start and from the goal that meet, with a layer for each move.
 //!
 //! Each side keeps its positions in buckets, by their moves so far and their covers. It expands a bucket at a time,
-//! and drops every position that can [join](Label::may_join) no bucket of the other side's frontier.
+//! and drops every position that can [join](BucketLabel::may_join) no bucket of the other side's frontier.
 //!
 //! **No solution of N moves is missed.** None is shorter, so each position on one is as near to both ends as it can
 //! be. At first the two frontiers hold its ends. Suppose that they hold two of its positions, the forward side's the
@@ -13,30 +13,28 @@
 
 use std::sync::Mutex;
 
-use pegsol_core::{Position, Solution};
+use pegsol_core::Solution;
 
 use super::{
-    bucket::{Bucket, Label},
-    expand::{CHILD_LABELS, Destination, Expansion, child_label},
-    set::Room,
+    bucket::{Bucket, BucketLabel},
+    expand::{CHILD_LABELS, ChildSink, Expansion, ProofSetup, child_label},
     side::Side,
 };
 use crate::{
-    engines::{
-        lines::Word,
-        moves::rules::{Direction, Generator, MoveList, MoveProblem, Pagodas, Symmetries},
+    engines::moves::{
+        pagodas::PagodaTables,
+        problem::{MoveProblem, broken_path, parent},
     },
-    model::Limit,
-    runtime::{Control, Halt, simd::Simd},
+    rules::{MoveList, Word, game_through},
+    runtime::{Control, Halt},
 };
 
 const FORWARD: usize = 0;
 const BACKWARD: usize = 1;
 
-/// The least and the most room for the moves of one position. Between them, it is an entry for each KiB of memory.
-const MOVE_LIST: (u64, u64) = (1 << 12, 1 << 22);
-/// A sample's moves are listed until they would take this share of the effort allowed.
+/// A sample's moves are listed until they would take this share of the effort allowed, and at least the second figure.
 const SAMPLE_SHARE: u64 = 64;
+const LEAST_SAMPLE: u64 = 1 << 12;
 
 /// What a search for solutions of one length came to.
 pub enum ProofOutcome {
@@ -52,56 +50,48 @@ pub enum ProofOutcome {
 /// The `pagodas` are the forward side's, then the backward side's.
 pub fn prove(
     problem: &MoveProblem,
-    pagodas: &[Pagodas; 2],
+    pagodas: &[PagodaTables; 2],
     limit: u32,
     allowed: u64,
     effort: &mut u64,
     control: &Control,
 ) -> Result<ProofOutcome, Halt> {
     if problem.board.hole_count() <= 64 {
-        Meeting::<u64>::new(problem, pagodas, limit, allowed, control)?.run(effort)
+        Meeting::<u64>::new(problem, pagodas, limit, control)?.run(allowed, effort)
     } else {
-        Meeting::<u128>::new(problem, pagodas, limit, allowed, control)?.run(effort)
+        Meeting::<u128>::new(problem, pagodas, limit, control)?.run(allowed, effort)
     }
 }
 
 struct Meeting<'a, W> {
-    problem: &'a MoveProblem,
+    setup: ProofSetup<'a, W>,
     limit: u32,
-    allowed: u64,
-    most_moves: usize,
-    symmetries: Symmetries<W>,
     /// The backward side is empty if the finishes are too many to list.
     sides: [Side<'a, W>; 2],
-    room: Room,
-    control: &'a Control,
 }
 
 impl<'a, W: Word> Meeting<'a, W> {
     fn new(
         problem: &'a MoveProblem,
-        pagodas: &'a [Pagodas; 2],
+        pagodas: &'a [PagodaTables; 2],
         limit: u32,
-        allowed: u64,
         control: &'a Control,
     ) -> Result<Self, Halt> {
-        let (regions, symmetries) = (&problem.regions, Symmetries::new(problem));
-        // The last eighth is for the threads' buffers.
-        let room = Room::new(control.memory() / 8 * 7);
+        let setup = ProofSetup::new(problem, control)?;
         let mut sides = pagodas.each_ref().map(|pagodas| Side::new(problem, pagodas));
-        sides[FORWARD].begin_at(problem.start, regions, &symmetries, &room)?;
-        for &finish in problem.finishes.iter().flatten() {
-            sides[BACKWARD].begin_at(finish, regions, &symmetries, &room)?;
+        for (side, ends) in sides.iter_mut().zip([&[problem.start], problem.finishes.as_deref().unwrap_or_default()]) {
+            for pegs in ends.iter().map(|&end| setup.images.least(W::of(end))) {
+                side.begin_at(pegs, problem.regions.cover(pegs), &setup.room)?;
+            }
         }
-        let most_moves = (control.memory() >> 10).clamp(MOVE_LIST.0, MOVE_LIST.1) as usize;
-        Ok(Self { problem, limit, allowed, most_moves, symmetries, sides, room, control })
+        Ok(Self { setup, limit, sides })
     }
 
-    fn run(mut self, effort: &mut u64) -> Result<ProofOutcome, Halt> {
+    fn run(mut self, allowed: u64, effort: &mut u64) -> Result<ProofOutcome, Halt> {
         let before = *effort;
-        let sample_moves = (self.allowed / SAMPLE_SHARE).clamp(MOVE_LIST.0, self.most_moves as u64) as usize;
+        let sample_moves = (allowed / SAMPLE_SHARE).max(LEAST_SAMPLE).min(self.setup.most_moves as u64) as usize;
         loop {
-            self.control.check()?;
+            self.setup.control.check()?;
             self.drop_dead_ends();
             if self.sides[FORWARD].frontier.is_empty() {
                 return Ok(ProofOutcome::Exhausted);
@@ -110,25 +100,24 @@ impl<'a, W: Word> Meeting<'a, W> {
             let (side, index) = self.choose();
             let bucket = self.sides[side].frontier.remove(index);
             let needed = (*effort - before).saturating_add(cost(&bucket) as u64);
-            if needed > self.allowed {
-                return Ok(ProofOutcome::TooCostly(needed.min(self.allowed.saturating_mul(SAMPLE_SHARE))));
+            if needed > allowed {
+                return Ok(ProofOutcome::TooCostly(needed.min(allowed.saturating_mul(SAMPLE_SHARE))));
             }
             let (spent, met) = self.expand(side, &bucket)?;
             *effort += spent;
             let moves = bucket.label.moves + 1;
             self.sides[side].expanded.push(bucket);
             if let Some(pegs) = met {
-                return self
-                    .solution(pegs, if side == FORWARD { moves } else { self.limit - moves })
-                    .map(ProofOutcome::Found);
+                let from_start = if side == FORWARD { moves } else { self.limit - moves };
+                return self.solution(pegs, from_start).map(ProofOutcome::Found);
             }
         }
     }
 
     /// Whether positions of `side` with this label may lie on a solution, short of the other side's frontier.
-    fn may_go_on(&self, side: usize, label: Label) -> bool {
-        if self.problem.finishes.is_none() {
-            return label.moves + self.problem.moves_to_goal(label.cover) <= self.limit;
+    fn may_go_on(&self, side: usize, label: BucketLabel) -> bool {
+        if self.setup.problem.finishes.is_none() {
+            return label.moves + self.setup.problem.moves_to_goal(label.cover) <= self.limit;
         }
         self.sides[1 - side].frontier.iter().any(|other| label.may_join(other.label, self.limit))
     }
@@ -139,7 +128,7 @@ impl<'a, W: Word> Meeting<'a, W> {
                 if bucket.len() > 0 && self.may_go_on(side, bucket.label) {
                     self.sides[side].frontier.push(bucket);
                 } else {
-                    bucket.free(&self.room);
+                    bucket.free(&self.setup.room);
                 }
             }
         }
@@ -147,23 +136,23 @@ impl<'a, W: Word> Meeting<'a, W> {
 
     /// The side and the index of the bucket to expand next.
     ///
-    /// Of two buckets that may join, one must be expanded. A bucket is spared once all its partners are, so it offers
-    /// its own cost as a prize, which they share by their costs. The one that wins most for its cost goes first.
+    /// Of two buckets that may join, one must be expanded. A bucket need not be once all its partners have been, so
+    /// its cost counts as saved by them, in proportion to their own. The one that saves most for its cost goes first.
     fn choose(&self) -> (usize, usize) {
-        let partners = |side: usize, label: Label| {
+        let partners = |side: usize, label: BucketLabel| {
             let others = self.sides[1 - side].frontier.iter().enumerate();
             others.filter(move |(_, other)| label.may_join(other.label, self.limit))
         };
-        let prizes = [FORWARD, BACKWARD].map(|side| {
-            let prize = |bucket: &Bucket<W>| {
+        let savings = [FORWARD, BACKWARD].map(|side| {
+            let saving = |bucket: &Bucket<W>| {
                 cost(bucket) / partners(side, bucket.label).map(|(_, other)| cost(other)).sum::<f64>()
             };
-            self.sides[side].frontier.iter().map(prize).collect::<Vec<_>>()
+            self.sides[side].frontier.iter().map(saving).collect::<Vec<_>>()
         });
         let mut best = (f64::MIN, (FORWARD, 0));
         for side in [FORWARD, BACKWARD] {
             for (index, bucket) in self.sides[side].frontier.iter().enumerate() {
-                let gain = partners(side, bucket.label).map(|(other, _)| prizes[1 - side][other]).sum();
+                let gain = partners(side, bucket.label).map(|(other, _)| savings[1 - side][other]).sum();
                 if gain > best.0 && self.sides[side].is_complete(bucket.label) {
                     best = (gain, (side, index));
                 }
@@ -175,57 +164,45 @@ impl<'a, W: Word> Meeting<'a, W> {
     /// Adds the children of `parents` to the frontier. Returns the effort, and a position where the sides meet.
     fn expand(&mut self, side: usize, parents: &Bucket<W>) -> Result<(u64, Option<W>), Halt> {
         let labels: [_; CHILD_LABELS] = std::array::from_fn(|index| child_label(parents.label, index));
-        let mut children = labels
-            .map(|label| label.filter(|&label| self.may_go_on(side, label)).map(|label| self.sides[side].take(label)));
-        let mut destinations: [Destination<W>; CHILD_LABELS] = Default::default();
+        let mut children = [const { None }; CHILD_LABELS];
+        for (child, label) in children.iter_mut().zip(labels) {
+            if let Some(label) = label.filter(|&label| self.may_go_on(side, label)) {
+                *child = Some(self.sides[side].take(label, &self.setup.room)?);
+            }
+        }
+        let mut destinations: [ChildSink<W>; CHILD_LABELS] = Default::default();
         for ((destination, label), bucket) in destinations.iter_mut().zip(labels).zip(&mut children) {
-            let facing = label.map(|label| Label { moves: self.limit - label.moves, ..label });
+            let facing = label.map(|label| BucketLabel { moves: self.limit - label.moves, ..label });
             destination.meets = self.sides[1 - side].frontier.iter().find(|other| Some(other.label) == facing);
             destination.shards = bucket.iter_mut().flat_map(|bucket| &mut bucket.shards).map(Mutex::new).collect();
         }
         let own = &self.sides[side];
-        let is_earlier = |label: Label| label.cover == parents.label.cover && label.moves < parents.label.moves;
-        let expansion = Expansion {
-            parents,
-            earlier: own.expanded.iter().filter(|bucket| is_earlier(bucket.label)).collect(),
-            destinations,
-            pegs: self.problem.goal.pegs()..=self.problem.start.len(),
-            winning_pegs: if self.problem.finishes.is_none() { self.problem.goal.pegs() } else { 0 },
-            generator: &own.generator,
-            pagodas: own.pagodas,
-            regions: &self.problem.regions,
-            symmetries: &self.symmetries,
-            most_moves: self.most_moves,
-            room: &self.room,
-            control: self.control,
-            simd: Simd::detect(),
-        };
-        let outcome = expansion.run()?;
-        drop(expansion);
+        let is_earlier = |label: BucketLabel| label.cover == parents.label.cover && label.moves < parents.label.moves;
+        let earlier = own.expanded.iter().filter(|bucket| is_earlier(bucket.label)).collect();
+        let outcome = Expansion { parents, earlier, destinations, side: own, setup: &self.setup }.run()?;
         self.sides[side].frontier.extend(children.into_iter().flatten());
         Ok(outcome)
     }
 
     /// The solution through `middle`, which is `moves` from the start.
     fn solution(&self, middle: W, moves: u32) -> Result<Solution, Halt> {
-        let generator = Generator::new(&self.problem.board, Direction::Forward);
-        let mut path = vec![middle.position()];
+        let &ProofSetup { problem, ref images, most_moves, control, .. } = &self.setup;
+        let (generator, mut path) = (&self.sides[FORWARD].generator, vec![middle.position()]);
         for moves in (0..moves).rev() {
             let layer = self.sides[FORWARD].layer(moves).flat_map(Bucket::positions);
-            let mut images = layer.flat_map(|pegs| self.symmetries.images(pegs)).map(W::position);
-            path.insert(0, MoveProblem::parent(&generator, path[0], self.most_moves, &mut images)?);
+            path.insert(
+                0,
+                parent(generator, path[0], most_moves, &mut layer.flat_map(|pegs| images.of(pegs)), control)?,
+            );
         }
-        let (mut list, mut last) = (MoveList::default(), middle.position());
+        let (mut list, mut last) = (MoveList::default(), middle);
         for moves in (0..self.limit - moves).rev() {
-            generator.list(last.bits(), &mut list, self.most_moves).map_err(|_| Limit::Memory)?;
-            let is_nearer = |&child: &Position| {
-                let pegs = self.symmetries.canonical(W::of(child));
-                self.sides[BACKWARD].layer(moves).any(|bucket| bucket.contains(pegs))
-            };
-            last = list.positions().map(Position::from_bits).find(is_nearer).ok_or_else(MoveProblem::broken_path)?;
-            path.push(last);
+            generator.list(last, &mut list, most_moves)?;
+            let is_nearer = |&child: &W| self.sides[BACKWARD].layer(moves).any(|it| it.contains(images.least(child)));
+            last = list.positions().find(is_nearer).ok_or_else(broken_path)?;
+            path.push(last.position());
         }
-        self.problem.solution(&path)
+        Ok(game_through(&problem.board, &path)?)
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use crate::{engines::lines::Word, model::Limit, runtime::simd::prefetch};
+use crate::{model::Limit, rules::Word, runtime::simd::prefetch};
 
 /// A shard is also one task, so this many threads can work at once.
 pub const SHARDS: usize = 64;
@@ -17,21 +17,19 @@ impl Room {
         Self(bytes.into())
     }
 
-    fn take(&self, bytes: usize) -> Result<(), Limit> {
+    pub fn take(&self, bytes: usize) -> Result<(), Limit> {
         let taken = self.0.fetch_update(Relaxed, Relaxed, |left| left.checked_sub(bytes as u64));
         taken.map(drop).map_err(|_| Limit::Memory)
     }
 
-    fn give_back(&self, bytes: usize) {
+    pub fn give_back(&self, bytes: usize) {
         self.0.fetch_add(bytes as u64, Relaxed);
     }
 }
 
 #[inline(always)]
 fn hash<W: Word>(pegs: W) -> u64 {
-    let wide: u128 = pegs.into();
-    let mixed =
-        (wide as u64 ^ ((wide >> 64) as u64).wrapping_mul(0xd6e8_feb8_6659_fd93)).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    let mixed = pegs.mixed();
     (mixed ^ mixed >> 32).wrapping_mul(0xd6e8_feb8_6659_fd93)
 }
 
@@ -45,14 +43,14 @@ pub fn shard_of<W: Word>(pegs: W) -> usize {
 ///
 /// Unlike the standard set, it can fetch slots ahead of a batch of look-ups, which is where a search spends its time.
 #[derive(Clone, Default)]
-pub struct Shard<W> {
+pub struct SetShard<W> {
     slots: Vec<W>,
     len: usize,
     /// The member with the least hash: a random one, whatever the order of insertion.
     sample: Option<(u64, W)>,
 }
 
-impl<W: Word> Shard<W> {
+impl<W: Word> SetShard<W> {
     pub fn len(&self) -> usize {
         self.len
     }

@@ -1,61 +1,50 @@
 //! What the search from one end has reached.
 
-use pegsol_core::Position;
-
 use super::{
-    bucket::{Bucket, Label},
-    set::{Room, Shard, shard_of},
+    bucket::{Bucket, BucketLabel},
+    set::{Room, SetShard, shard_of},
 };
 use crate::{
-    engines::{
-        lines::Word,
-        moves::rules::{Generator, MoveList, MoveProblem, Pagodas, Regions, Symmetries},
-    },
+    engines::moves::{pagodas::PagodaTables, problem::MoveProblem, regions::Cover},
     model::Limit,
+    rules::{MoveGenerator, MoveList, Word},
 };
 
 /// How many positions of a bucket are tried, to estimate how many moves each has.
 const SAMPLES: usize = 16;
 
 pub struct Side<'a, W> {
-    pub generator: Generator<W>,
-    pub pagodas: &'a Pagodas,
+    pub generator: MoveGenerator<W>,
+    pub pagodas: &'a PagodaTables,
     /// The buckets whose moves have not been played.
     pub frontier: Vec<Bucket<W>>,
     pub expanded: Vec<Bucket<W>>,
 }
 
 impl<'a, W: Word> Side<'a, W> {
-    pub fn new(problem: &MoveProblem, pagodas: &'a Pagodas) -> Self {
-        let generator = Generator::new(&problem.board, pagodas.direction);
+    pub fn new(problem: &MoveProblem, pagodas: &'a PagodaTables) -> Self {
+        let generator = MoveGenerator::new(&problem.board, pagodas.direction);
         Self { generator, pagodas, frontier: Vec::new(), expanded: Vec::new() }
     }
 
     /// Adds a position that this side begins with.
-    pub fn begin_at(
-        &mut self,
-        end: Position,
-        regions: &Regions,
-        symmetries: &Symmetries<W>,
-        room: &Room,
-    ) -> Result<(), Limit> {
-        let pegs = symmetries.canonical(W::of(end));
-        let mut bucket = self.take(Label { moves: 0, cover: regions.cover(pegs) });
+    pub fn begin_at(&mut self, pegs: W, cover: Cover, room: &Room) -> Result<(), Limit> {
+        let mut bucket = self.take(BucketLabel { moves: 0, cover }, room)?;
         bucket.shards[shard_of(pegs)].insert_all(&[pegs], room)?;
         self.frontier.push(bucket);
         Ok(())
     }
 
     /// Takes the bucket with this label out of the frontier, to add to it. It is empty if there was none.
-    pub fn take(&mut self, label: Label) -> Bucket<W> {
+    pub fn take(&mut self, label: BucketLabel, room: &Room) -> Result<Bucket<W>, Limit> {
         match self.frontier.iter().position(|bucket| bucket.label == label) {
-            Some(index) => Bucket { cost: None, ..self.frontier.remove(index) },
-            None => Bucket::new(label),
+            Some(index) => Ok(Bucket { cost: None, ..self.frontier.remove(index) }),
+            None => Bucket::new(label, room),
         }
     }
 
     /// Whether no other bucket of the frontier can still add to this one.
-    pub fn is_complete(&self, label: Label) -> bool {
+    pub fn is_complete(&self, label: BucketLabel) -> bool {
         !self.frontier.iter().any(|other| other.label.may_lead_to(label))
     }
 
@@ -67,7 +56,7 @@ impl<'a, W: Word> Side<'a, W> {
         let (mut moves, mut effort) = (MoveList::default(), 0);
         for bucket in self.frontier.iter_mut().filter(|bucket| bucket.cost.is_none()) {
             let (mut tried, mut total) = (0.0, 0.0);
-            for pegs in bucket.shards.iter().filter_map(Shard::sample).take(SAMPLES) {
+            for pegs in bucket.shards.iter().filter_map(SetShard::sample).take(SAMPLES) {
                 let fits = self.generator.list(pegs, &mut moves, most_moves).is_ok();
                 effort += moves.len() as u64;
                 tried += 1.0;

@@ -2,7 +2,7 @@
 //!
 //! A **line** is three holes in a row. It has a jump exactly when its middle hole holds a peg and its
 //! ends differ, and that jump flips all three holes. Both conditions are linear over GF(2), so a
-//! [`State`] keeps them for every line at once and updates them by XOR:
+//! [`LineState`] keeps them for every line at once and updates them by XOR:
 //!
 //! ```text
 //! line       o o .    . o o    o o o    o . .
@@ -15,77 +15,20 @@
 //! sets of them would make each state kilobytes long. So with `N` = [`SCANNED`] the sets are empty, and a position's
 //! jumps are found by looking at every line.
 
-use std::{
-    array,
-    hash::Hash,
-    iter::Enumerate,
-    ops::{BitAnd, BitOr, BitXor, Shr},
-    slice,
-};
+use std::{array, iter::Enumerate, slice};
 
 use pegsol_core::{Board, Jump, Position, Solution};
+
+use super::word::Word;
 
 /// The `N` of a board whose lines are too many for sets of them.
 pub(crate) const SCANNED: usize = 0;
 
-/// A machine word with a bit for each hole.
-pub(crate) trait Word:
-    Copy
-    + Default
-    + Ord
-    + Hash
-    + Send
-    + Sync
-    + Into<u128>
-    + BitAnd<Output = Self>
-    + BitOr<Output = Self>
-    + BitXor<Output = Self>
-    + Shr<u32, Output = Self>
-{
-    /// The low bits of `bits`.
-    fn truncate(bits: u128) -> Self;
-
-    fn ones(self) -> u32;
-
-    fn of(position: Position) -> Self {
-        Self::truncate(position.bits())
-    }
-
-    fn position(self) -> Position {
-        Position::from_bits(self.into())
-    }
-
-    /// A well-mixed index into a table of `1 << bits` slots.
-    #[inline]
-    fn slot(self, bits: u32) -> usize {
-        let wide: u128 = self.into();
-        let folded = wide as u64 ^ ((wide >> 64) as u64).wrapping_mul(0xd6e8_feb8_6659_fd93);
-        (folded.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - bits)) as usize
-    }
-}
-
-macro_rules! word {
-    ($($word:ty),*) => {$(
-        impl Word for $word {
-            #[inline]
-            fn truncate(bits: u128) -> Self {
-                bits as Self
-            }
-
-            #[inline]
-            fn ones(self) -> u32 {
-                self.count_ones()
-            }
-        }
-    )*};
-}
-word!(u64, u128);
-
 /// A set of lines. As an iterator it yields their indices in order.
 #[derive(Clone, Copy)]
-pub(crate) struct Lines<const N: usize>([u64; N]);
+pub(crate) struct LineSet<const N: usize>([u64; N]);
 
-impl<const N: usize> Lines<N> {
+impl<const N: usize> LineSet<N> {
     pub const NONE: Self = Self([0; N]);
 
     #[inline]
@@ -112,7 +55,7 @@ impl<const N: usize> Lines<N> {
     }
 }
 
-impl<const N: usize> Iterator for Lines<N> {
+impl<const N: usize> Iterator for LineSet<N> {
     type Item = usize;
 
     #[inline]
@@ -126,24 +69,24 @@ impl<const N: usize> Iterator for Lines<N> {
 
 /// A position with its legal jumps.
 #[derive(Clone, Copy)]
-pub(crate) struct State<W, const N: usize> {
+pub(crate) struct LineState<W, const N: usize> {
     pub pegs: W,
-    middles: Lines<N>,
-    ends: Lines<N>,
+    middles: LineSet<N>,
+    ends: LineSet<N>,
 }
 
-impl<W: Word, const N: usize> State<W, N> {
+impl<W: Word, const N: usize> LineState<W, N> {
     fn new(jumps: &[Jump], position: Position) -> Self {
         Self {
             pegs: W::of(position),
-            middles: Lines::matching(jumps, |jump| position.contains(jump.over)),
-            ends: Lines::matching(jumps, |jump| position.contains(jump.from) != position.contains(jump.to)),
+            middles: LineSet::matching(jumps, |jump| position.contains(jump.over)),
+            ends: LineSet::matching(jumps, |jump| position.contains(jump.from) != position.contains(jump.to)),
         }
     }
 
     /// The state after the jump on `line`.
     #[inline]
-    pub fn after(&self, line: &Line<W, N>) -> Self {
+    pub fn after(&self, line: &JumpLine<W, N>) -> Self {
         Self {
             pegs: self.pegs ^ line.flips.pegs,
             middles: self.middles.combine(line.flips.middles, |a, b| a ^ b),
@@ -153,18 +96,18 @@ impl<W: Word, const N: usize> State<W, N> {
 }
 
 /// Three holes in a row.
-pub(crate) struct Line<W, const N: usize> {
-    pub flips: State<W, N>,
+pub(crate) struct JumpLine<W, const N: usize> {
+    pub flips: LineState<W, N>,
     /// The lines that share a hole with this one. Jumps on any other line commute with its own.
-    pub crossing: Lines<N>,
+    pub crossing: LineSet<N>,
     ends: [W; 2],
 }
 
 /// The lines that have a jump in one position, in order.
 pub(crate) struct Legal<'a, W, const N: usize> {
-    known: Lines<N>,
+    known: LineSet<N>,
     pegs: W,
-    to_scan: Enumerate<slice::Iter<'a, Line<W, N>>>,
+    to_scan: Enumerate<slice::Iter<'a, JumpLine<W, N>>>,
 }
 
 impl<W: Word, const N: usize> Iterator for Legal<'_, W, N> {
@@ -175,7 +118,7 @@ impl<W: Word, const N: usize> Iterator for Legal<'_, W, N> {
         if N != SCANNED {
             return self.known.next();
         }
-        let has_jump = |line: &Line<W, N>| line.ends.contains(&(self.pegs & line.flips.pegs ^ line.flips.pegs));
+        let has_jump = |line: &JumpLine<W, N>| line.ends.contains(&(self.pegs & line.flips.pegs ^ line.flips.pegs));
         self.to_scan.find(|(_, line)| has_jump(line)).map(|(index, _)| index)
     }
 }
@@ -183,28 +126,28 @@ impl<W: Word, const N: usize> Iterator for Legal<'_, W, N> {
 /// The tables of a board that fits in a `W` and has at most `64 * N` lines, unless they are [`SCANNED`].
 pub(crate) struct Rules<W, const N: usize> {
     pub board: Board,
-    pub lines: Vec<Line<W, N>>,
+    pub lines: Vec<JumpLine<W, N>>,
     /// Each line's jump from its first end.
     forward: Vec<Jump>,
 }
 
 impl<W: Word, const N: usize> Rules<W, N> {
     fn new(board: &Board, forward: Vec<Jump>) -> Self {
-        let line = |jump: &Jump| Line {
-            flips: State::new(&forward, jump.mask()),
-            crossing: Lines::matching(&forward, |other| !(other.mask() & jump.mask()).is_empty()),
+        let line = |jump: &Jump| JumpLine {
+            flips: LineState::new(&forward, jump.mask()),
+            crossing: LineSet::matching(&forward, |other| !(other.mask() & jump.mask()).is_empty()),
             ends: [jump.from, jump.to].map(|end| W::of(end.into())),
         };
         Self { board: board.clone(), lines: forward.iter().map(line).collect(), forward }
     }
 
-    pub fn state(&self, position: Position) -> State<W, N> {
-        State::new(&self.forward, position)
+    pub fn state(&self, position: Position) -> LineState<W, N> {
+        LineState::new(&self.forward, position)
     }
 
     /// The lines that have a jump in `state`, but for those that are `skipped`.
     #[inline]
-    pub fn legal(&self, state: &State<W, N>, skipped: Lines<N>) -> Legal<'_, W, N> {
+    pub fn legal(&self, state: &LineState<W, N>, skipped: LineSet<N>) -> Legal<'_, W, N> {
         let known = state.middles.combine(state.ends, |a, b| a & b).without(skipped);
         Legal { known, pegs: state.pegs, to_scan: self.lines.iter().enumerate() }
     }
@@ -265,10 +208,10 @@ impl AnyRules {
 macro_rules! with_rules {
     ($tables:expr, $rules:ident => $body:expr) => {
         match $tables {
-            $crate::engines::lines::AnyRules::Small($rules) => $body,
-            $crate::engines::lines::AnyRules::Medium($rules) => $body,
-            $crate::engines::lines::AnyRules::Large($rules) => $body,
-            $crate::engines::lines::AnyRules::Dense($rules) => $body,
+            $crate::rules::AnyRules::Small($rules) => $body,
+            $crate::rules::AnyRules::Medium($rules) => $body,
+            $crate::rules::AnyRules::Large($rules) => $body,
+            $crate::rules::AnyRules::Dense($rules) => $body,
         }
     };
 }

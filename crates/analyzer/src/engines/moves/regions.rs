@@ -24,11 +24,13 @@ use std::collections::BTreeSet;
 
 use pegsol_core::{Board, Position, Symmetry};
 
-use super::bytewise::Bytewise;
-use crate::engines::lines::Word;
+use crate::rules::{Bytewise, Word};
 
 /// The most holes in a region. With diagonal jumps, the smallest one away from the edge has 12.
 const LARGEST: u32 = 12;
+/// Larger regions are not sought once the regions so far, or the sets that may grow into one, are more than this. A graph
+/// can have hundreds of thousands, and the tables have room for 64.
+const MOST_SETS: usize = 1 << 13;
 /// The most regions that one table covers. It has an entry for each subset, and should stay in the cache.
 const TABLE_REGIONS: usize = 16;
 /// The most tables: together they are indexed by the bits of a `u64`.
@@ -70,13 +72,13 @@ impl Regions {
                 region.holes().for_each(|hole| holding[hole.index()] |= bit);
             }
         }
-        let full =
-            Bytewise::new(holding.len(), all, |full, hole, peg| full & !if peg { 0 } else { holding[hole.index()] });
+        let full = Bytewise::new(holding.len(), all, |full, hole, peg| if peg { full } else { full & !holding[hole] });
         Self { full, tables: groups.iter().map(|group| covers(group)).collect() }
     }
 
-    pub fn bytes(&self) -> usize {
-        self.full.bytes() + self.tables.iter().map(|table| size_of_val(&table[..])).sum::<usize>()
+    pub fn bytes(&self, board: &Board) -> usize {
+        Bytewise::<u64>::bytes(board.hole_count())
+            + self.tables.iter().map(|table| size_of_val(&table[..])).sum::<usize>()
     }
 
     #[inline(always)]
@@ -92,7 +94,7 @@ impl Regions {
     }
 }
 
-/// Every region that holds no smaller one, the smallest first and then in reading order.
+/// The regions that hold no smaller one, the smallest first and then in reading order.
 fn minimal_regions(board: &Board) -> Vec<Position> {
     let mut ends_over = vec![Vec::new(); board.hole_count()];
     for jump in board.jumps() {
@@ -114,7 +116,7 @@ fn minimal_regions(board: &Board) -> Vec<Position> {
                 None => found.push(set),
             }
         }
-        sets = larger;
+        sets = if larger.len().max(found.len()) <= MOST_SETS { larger } else { BTreeSet::new() };
     }
     found
 }
@@ -142,23 +144,25 @@ fn choose(board: &Board, symmetries: &[Symmetry]) -> Vec<Vec<Position>> {
 
 /// Shares `regions` out among the tables, so that those which overlap are in the same one.
 fn group(regions: &BTreeSet<Position>) -> Option<Vec<Vec<Position>>> {
-    let mut clusters: Vec<(Position, Vec<Position>)> = Vec::new();
-    for &region in regions {
-        let (mut holes, mut members) = (region, vec![region]);
-        for (other_holes, others) in clusters.extract_if(.., |cluster| !(cluster.0 & region).is_empty()) {
-            holes = holes | other_holes;
-            members.extend(others);
-        }
-        clusters.push((holes, members));
-    }
     let mut groups: Vec<Vec<Position>> = Vec::new();
-    for (_, members) in clusters {
+    for holes in joined(regions.iter().copied()) {
+        let members: Vec<_> = regions.iter().copied().filter(|&region| region & holes == region).collect();
         match groups.iter_mut().find(|group| group.len() + members.len() <= TABLE_REGIONS) {
             Some(group) => group.extend(members),
             None => groups.push(members),
         }
     }
     Some(groups).filter(|groups| groups.len() <= TABLES && groups.iter().all(|group| group.len() <= TABLE_REGIONS))
+}
+
+/// The unions of those `sets` that overlap, directly or through others.
+pub(super) fn joined(sets: impl Iterator<Item = Position>) -> Vec<Position> {
+    let mut unions: Vec<Position> = Vec::new();
+    for set in sets {
+        let union = unions.extract_if(.., |other| !(*other & set).is_empty()).fold(set, |a, b| a | b);
+        unions.push(union);
+    }
+    unions
 }
 
 /// For each subset of `group`, its cover and that of the rest.
