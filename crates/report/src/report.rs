@@ -1,6 +1,6 @@
 //! A report of one analysis, or a comparison of several.
 
-use std::{fmt, fs, path::Path};
+use std::{fs, path::Path};
 
 use pegsol_analyzer::Analysis;
 
@@ -63,11 +63,5 @@ impl<'a> Report<'a> {
             return Ok(fs::write(path, text)?);
         }
         Ok(pegsol_analyzer::replace_file(path, &[text.as_bytes()])?)
-    }
-}
-
-impl fmt::Debug for Report<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_list().entries(self.analyses.iter().map(CheckedAnalysis::name)).finish()
     }
 }

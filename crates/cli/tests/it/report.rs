@@ -120,23 +120,12 @@ fn one_finish_keeps_apart_the_starts_that_it_tells_apart() {
 #[test]
 fn boards_of_one_name_are_told_apart() {
     let folder = tempdir().unwrap();
-    let file = |name, line| write(folder.path(), name, analyze(line).to_string());
-    let (square, diagonal) = (file("a.json", "3x4"), file("b.json", "3x4 --grid diagonal"));
-    let all = |format| pegsol(&["report", &square, &diagonal, &square, "--format", format]);
-    all("markdown").says("## Comparison").says("| 3x4 | 12 |").says("| 3x4 (diagonal) | 12 |").says("| 3x4 (2) | 12 |");
+    let file = |line| write(folder.path(), line, edited(&analyze(line), "/board/name", json!("x")).to_string());
+    let [a, b, c] = ["3x4", "3x4 --grid diagonal", "2x6"].map(file);
+    let all = |format| pegsol(&["report", &a, &b, &c, "--format", format]);
+    all("markdown").says("| x (square) | 12 |").says("| x (diagonal) | 12 |").says("| x (square) (2) | 12 |");
     assert_eq!(rows(&all("csv")).len(), 3 * 144);
     all("svg").refuses("one analysis");
-}
-
-#[test]
-fn analyses_of_one_board_are_named_by_what_they_cover() {
-    let folder = tempdir().unwrap();
-    let lines = ["triangle10 --start a2 --finish b2", "triangle10", "triangle10 --start a2", "triangle10 --finish b2"];
-    let files = lines.map(|line| write(folder.path(), line, analyze(line).to_string()));
-    let ran = pegsol(&[&["report", "--format", "csv"], &files.each_ref().map(String::as_str)[..]].concat());
-    let mut names: Vec<_> = rows(&ran).into_iter().map(|row| row["board"].clone()).collect();
-    names.dedup();
-    assert_eq!(names, ["triangle10 (a2 → b2)", "triangle10", "triangle10 (from a2)", "triangle10 (to b2)"]);
 }
 
 #[test]
@@ -194,7 +183,8 @@ fn names_stay_text() {
     report(&analysis, "markdown").says(r"=1+1 \<b\>\|\`x\` \[a\](b) \$(id)\\n\# \\u\{1b\}").says(r"\@\<b\>");
     let row = &rows(&report(&analysis, "csv"))[0];
     assert_eq!([&row["board"], &row["version"]], [r"'=1+1 <b>|`x` [a](b) $(id)\n# \u{1b}", "'@<b>"]);
-    assert_eq!(row["command"], r"printf '%s\n' 'ooo' | pegsol analyze - --grid square --start a1 --finish a1");
+    let board = r#"{"board":{"grid":"square","holes":["a1","b1","c1"]},"vacant":["a1"]}"#;
+    assert_eq!(row["command"], format!(r"printf '%s\n' '{board}' | pegsol analyze - --start a1 --finish a1"));
 }
 
 #[test]

@@ -3,8 +3,8 @@
 use pegsol_core::{Board, CountFrom, Grid, Hole, Jump, Notation, Position, Solution};
 
 use super::{
-    panel::{Move, Panel},
-    shape::{Disc, Drawing, FONT_SIZE, Label, PAGE, Shape, Strip},
+    panel::{DrawnMove, Panel},
+    shape::{Disc, Drawing, Element, FONT_SIZE, PAGE, Strip, TextRole},
 };
 use crate::plane::{self, Point};
 
@@ -59,7 +59,7 @@ pub fn draw(board: &Board, panels: &[Panel], naming: Naming, title: String) -> D
     let least_width = if notes.is_empty() { 0.0 } else { LEAST_NOTE_WIDTH };
     let width = rows.iter().map(|row| row.width).fold(least_width, f64::max);
     rows.extend(notes.iter().flat_map(|note| wrap(note, width - PITCH)).map(|line| {
-        let text = Shape::Text(Label::Caption, (PITCH, LINE_HEIGHT / 2.0), line);
+        let text = Element::Text(TextRole::Caption, (PITCH, LINE_HEIGHT / 2.0), line);
         Strip { width, height: LINE_HEIGHT, shapes: vec![text] }
     }));
     Drawing { title, width, rows }
@@ -113,25 +113,25 @@ impl<'a> Frame<'a> {
         (hole.index() as u32 + self.naming.count_from.first_number()).to_string()
     }
 
-    fn written(&self, each: &Move) -> String {
+    fn written(&self, each: &DrawnMove) -> String {
         let Naming { notation, count_from } = self.naming;
         each.jumps.iter().copied().collect::<Solution>().write_counting(self.board, notation, count_from)
     }
 
     /// What a board that is on no lattice has in place of axes: its edges, and a name over each hole.
-    fn edges_and_names(&self) -> Vec<Shape> {
+    fn edges_and_names(&self) -> Vec<Element> {
         let has_names = self.naming.notation == Notation::Standard;
         let name = |hole: Hole| {
             let (x, y) = self.point(hole);
             let text = if has_names { self.board.hole_name(hole) } else { self.number(hole) };
-            Shape::Text(Label::Axis, (x, y - NAME_RISE), text)
+            Element::Text(TextRole::Axis, (x, y - NAME_RISE), text)
         };
-        let edges = Shape::Edges(self.board.edges().map(|edge| edge.map(|hole| self.point(hole))).collect());
+        let edges = Element::Edges(self.board.edges().map(|edge| edge.map(|hole| self.point(hole))).collect());
         [edges].into_iter().chain(self.board.holes().map(name)).collect()
     }
 
     /// The labels that tie the captions to the holes. Holes that go by number have only each row's first.
-    fn axes(&self) -> Vec<Shape> {
+    fn axes(&self) -> Vec<Element> {
         let (board, Naming { notation, count_from }) = (self.board, self.naming);
         let coordinate = |at: i32| (at as u32 + count_from.first_coordinate()).to_string();
         let mut labels = Vec::new();
@@ -143,13 +143,13 @@ impl<'a> Frame<'a> {
                 _ => (name[1..].to_owned(), Some(name[..1].to_owned())),
             };
             if (0..column).all(|before| board.hole_at((row, before)).is_none()) {
-                labels.push(Shape::Text(Label::Axis, (MARGINS.0 - PITCH, y), row_label));
+                labels.push(Element::Text(TextRole::Axis, (MARGINS.0 - PITCH, y), row_label));
             }
             if (0..row).all(|above| board.hole_at((above, column)).is_none()) {
                 // A triangular grid's columns slant, so each label stays next to its column's first hole.
                 let (right, down) = board.grid().point((if board.grid() == Grid::Triangular { 1 } else { row + 1 }, 0));
                 let at = (x - right * PITCH, y - down * PITCH);
-                labels.extend(column_label.map(|text| Shape::Text(Label::Axis, at, text)));
+                labels.extend(column_label.map(|text| Element::Text(TextRole::Axis, at, text)));
             }
         }
         labels
@@ -162,27 +162,29 @@ impl<'a> Frame<'a> {
         text.lines().flat_map(|line| wrap(line, self.width - PITCH)).collect()
     }
 
-    fn shapes(&self, panel: &Panel, caption: &[String]) -> Vec<Shape> {
+    fn shapes(&self, panel: &Panel, caption: &[String]) -> Vec<Element> {
         let discs = |disc, holes: Position| {
-            (!holes.is_empty()).then(|| Shape::Discs(disc, holes.holes().map(|hole| self.point(hole)).collect()))
+            (!holes.is_empty()).then(|| Element::Discs(disc, holes.holes().map(|hole| self.point(hole)).collect()))
         };
-        let moving = if panel.moves.is_empty() { panel.pegs } else { panel.moves.iter().map(Move::start).collect() };
+        let moving =
+            if panel.moves.is_empty() { panel.pegs } else { panel.moves.iter().map(DrawnMove::start).collect() };
         let mut shapes = if self.board.grid().is_lattice() { Vec::new() } else { self.edges_and_names() };
         shapes.extend(discs(Disc::Hole, self.board.complement(panel.pegs)));
         shapes.extend(discs(Disc::IdlePeg, panel.pegs ^ moving));
         shapes.extend(panel.moves.iter().flat_map(|each| self.arrows(&each.jumps, moving)));
         shapes.extend(discs(Disc::Peg, moving));
-        let number = |each: &Move| Shape::Text(Label::MoveNumber, self.point(each.start()), each.number.to_string());
+        let number =
+            |each: &DrawnMove| Element::Text(TextRole::MoveNumber, self.point(each.start()), each.number.to_string());
         shapes.extend(panel.moves.iter().map(number));
         for (line, text) in caption.iter().enumerate() {
             let at = (self.left + MARGINS.0 - Disc::Peg.radius(), self.height + (line as f64 + 0.5) * LINE_HEIGHT);
-            shapes.push(Shape::Text(Label::Caption, at, text.clone()));
+            shapes.push(Element::Text(TextRole::Caption, at, text.clone()));
         }
         shapes
     }
 
     /// One move's path, with an arrowhead at every landing. An arrow stops at the rim of a `black` peg.
-    fn arrows(&self, jumps: &[Jump], black: Position) -> Vec<Shape> {
+    fn arrows(&self, jumps: &[Jump], black: Position) -> Vec<Element> {
         let (mut path, mut shapes) = (Vec::new(), Vec::new());
         for (index, jump) in jumps.iter().enumerate() {
             path.push(self.point(jump.from));
@@ -194,7 +196,7 @@ impl<'a> Frame<'a> {
             let before_end = |back: f64, aside: f64| (to.0 - dx * back - dy * aside, to.1 - dy * back + dx * aside);
             let tip = if black.contains(jump.to) { Disc::Peg.radius() } else { ARROW_GAP };
             let wing = |aside| before_end(tip + ARROWHEAD_LENGTH, aside);
-            shapes.push(Shape::Arrowhead([
+            shapes.push(Element::Arrowhead([
                 before_end(tip, 0.0),
                 wing(ARROWHEAD_HALF_WIDTH),
                 wing(-ARROWHEAD_HALF_WIDTH),
@@ -203,7 +205,7 @@ impl<'a> Frame<'a> {
                 path.push(before_end(tip + ARROWHEAD_LENGTH / 2.0, 0.0));
             }
         }
-        shapes.push(Shape::Path(path));
+        shapes.push(Element::Path(path));
         shapes
     }
 }

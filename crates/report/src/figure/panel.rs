@@ -10,13 +10,13 @@ const MOST_MOVES: usize = 4;
 pub struct Panel {
     /// The pegs before any of the moves.
     pub pegs: Position,
-    pub moves: Vec<Move>,
+    pub moves: Vec<DrawnMove>,
     pub caption: String,
 }
 
 /// Consecutive jumps by one peg.
 #[derive(Clone, Debug)]
-pub struct Move {
+pub struct DrawnMove {
     /// Its place in the game, from 1.
     pub number: usize,
     pub jumps: Vec<Jump>,
@@ -28,7 +28,7 @@ impl Panel {
         Self { pegs, moves: Vec::new(), caption: String::new() }
     }
 
-    fn has_room_for(&self, board: &Board, next: &Move) -> bool {
+    fn has_room_for(&self, board: &Board, next: &DrawnMove) -> bool {
         // Off a lattice, two paths may cross anywhere.
         board.grid().is_lattice()
             && self.moves.len() < MOST_MOVES
@@ -36,7 +36,7 @@ impl Panel {
     }
 }
 
-impl Move {
+impl DrawnMove {
     pub fn start(&self) -> Hole {
         self.jumps[0].from
     }
@@ -72,7 +72,7 @@ impl Move {
 pub fn group_moves(board: &Board, start: Position, solution: &Solution) -> Vec<Panel> {
     let (mut panels, mut pegs) = (Vec::<Panel>::new(), start);
     for (jumps, number) in solution.moves().zip(1..) {
-        let next = Move { number, jumps: jumps.to_vec() };
+        let next = DrawnMove { number, jumps: jumps.to_vec() };
         match panels.last_mut() {
             Some(panel) if panel.has_room_for(board, &next) => panel.moves.push(next),
             _ => panels.push(Panel { moves: vec![next], ..Panel::still(pegs) }),

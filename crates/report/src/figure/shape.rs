@@ -23,10 +23,10 @@ pub struct Strip {
     pub width: f64,
     pub height: f64,
     /// Each is drawn over those before it.
-    pub shapes: Vec<Shape>,
+    pub shapes: Vec<Element>,
 }
 
-pub enum Shape {
+pub enum Element {
     /// Discs of one look, by their centres.
     Discs(Disc, Vec<Point>),
     /// The edges of a graph, or the steps of listed lines.
@@ -35,7 +35,7 @@ pub enum Shape {
     Path(Vec<Point>),
     Arrowhead([Point; 3]),
     /// One line of text, centred on the point from top to bottom.
-    Text(Label, Point, String),
+    Text(TextRole, Point, String),
 }
 
 #[derive(Clone, Copy)]
@@ -48,7 +48,7 @@ pub enum Disc {
 }
 
 #[derive(Clone, Copy)]
-pub enum Label {
+pub enum TextRole {
     /// Names a row, a column or a hole.
     Axis,
     /// The number of a move, on its peg.

@@ -2,7 +2,7 @@
 
 use askama::filters::{Html, escape};
 
-use super::shape::{Disc, Drawing, FONT_SIZE, Label, OUTLINE_WIDTH, PATH_WIDTH, Shape, rounded};
+use super::shape::{Disc, Drawing, Element, FONT_SIZE, OUTLINE_WIDTH, PATH_WIDTH, TextRole, rounded};
 use crate::plane::Point;
 
 /// How far a line's baseline is below the middle of its digits.
@@ -26,9 +26,9 @@ pub fn render(drawing: &Drawing) -> String {
     )
 }
 
-fn element(shape: &Shape) -> String {
+fn element(shape: &Element) -> String {
     match shape {
-        Shape::Discs(disc, centres) => {
+        Element::Discs(disc, centres) => {
             let (class, fill, stroke) = match disc {
                 Disc::Hole => ("holes", "#fff", "#666"),
                 Disc::Peg => ("pegs", "#000", "#000"),
@@ -41,20 +41,20 @@ fn element(shape: &Shape) -> String {
                 r#"<g class="{class}" fill="{fill}" stroke="{stroke}" stroke-width="{OUTLINE_WIDTH}">{circles}</g>"#
             )
         }
-        Shape::Edges(edges) => {
+        Element::Edges(edges) => {
             let path: String = edges.iter().map(|ends| format!("M{}", listed(ends))).collect();
             format!(r##"<path class="edges" d="{path}" fill="none" stroke="#999" stroke-width="{OUTLINE_WIDTH}"/>"##)
         }
-        Shape::Path(points) => format!(
+        Element::Path(points) => format!(
             r##"<polyline points="{}" fill="none" stroke="#000" stroke-width="{PATH_WIDTH}" stroke-linejoin="round"/>"##,
             listed(points)
         ),
-        Shape::Arrowhead(corners) => format!(r#"<polygon points="{}"/>"#, listed(corners)),
-        Shape::Text(label, (x, y), text) => {
+        Element::Arrowhead(corners) => format!(r#"<polygon points="{}"/>"#, listed(corners)),
+        Element::Text(label, (x, y), text) => {
             let look = match label {
-                Label::Axis => r##" text-anchor="middle" fill="#666""##,
-                Label::MoveNumber => r##" text-anchor="middle" fill="#fff" font-size="11" font-weight="bold""##,
-                Label::Caption => "",
+                TextRole::Axis => r##" text-anchor="middle" fill="#666""##,
+                TextRole::MoveNumber => r##" text-anchor="middle" fill="#fff" font-size="11" font-weight="bold""##,
+                TextRole::Caption => "",
             };
             format!(r#"<text x="{}" y="{}"{look}>{}</text>"#, rounded(*x), rounded(y + BASELINE), escaped(text))
         }

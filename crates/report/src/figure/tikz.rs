@@ -2,7 +2,7 @@
 
 use pegsol_core::Board;
 
-use super::shape::{Disc, Drawing, FONT_SIZE, Label, OUTLINE_WIDTH, PAGE, PATH_WIDTH, Shape};
+use super::shape::{Disc, Drawing, Element, FONT_SIZE, OUTLINE_WIDTH, PAGE, PATH_WIDTH, TextRole};
 use crate::plane::Point;
 
 /// The text area of LaTeX's `article` class in points, less room for a caption. A larger figure shrinks to fit.
@@ -64,11 +64,11 @@ fn picture(commands: &str, (width, height): Point, scale: f64) -> String {
 }
 
 /// The command for a shape of the row that begins at `top`.
-fn command(shape: &Shape, board: &Board, top: f64, scale: f64) -> String {
+fn command(shape: &Element, board: &Board, top: f64, scale: f64) -> String {
     let coordinate = |&(x, y): &Point| format!("({:.1},{:.1})", x * scale, (top + y) * scale);
     let joined = |points: &[Point], joint: &str| points.iter().map(coordinate).collect::<Vec<_>>().join(joint);
     match shape {
-        Shape::Discs(disc, centres) => {
+        Element::Discs(disc, centres) => {
             let style = match disc {
                 Disc::Hole => "hole",
                 Disc::Peg => "peg",
@@ -77,18 +77,18 @@ fn command(shape: &Shape, board: &Board, top: f64, scale: f64) -> String {
             let radius = disc.radius() * scale;
             format!(r"\foreach \p in {{{}}} \path[{style}] \p circle[radius={radius:.2}];", joined(centres, ","))
         }
-        Shape::Edges(edges) => {
+        Element::Edges(edges) => {
             let edges = Vec::from_iter(edges.iter().map(|ends| joined(ends, " -- ")));
             let path = |edges: &[String]| format!(r"\draw[black!40] {};", edges.join(" "));
             Vec::from_iter(edges.chunks(EDGES_IN_A_PATH).map(path)).join("\n")
         }
-        Shape::Path(points) => format!(r"\draw[peg path] {};", joined(points, " -- ")),
-        Shape::Arrowhead(corners) => format!(r"\fill {} -- cycle;", joined(corners, " -- ")),
-        Shape::Text(label, at, text) => {
+        Element::Path(points) => format!(r"\draw[peg path] {};", joined(points, " -- ")),
+        Element::Arrowhead(corners) => format!(r"\fill {} -- cycle;", joined(corners, " -- ")),
+        Element::Text(label, at, text) => {
             let style = match label {
-                Label::Axis => "axis label",
-                Label::MoveNumber => "move number",
-                Label::Caption => "caption",
+                TextRole::Axis => "axis label",
+                TextRole::MoveNumber => "move number",
+                TextRole::Caption => "caption",
             };
             format!(r"\node[{style}] at {} {{{}}};", coordinate(at), escaped(text, board))
         }

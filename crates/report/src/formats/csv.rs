@@ -3,7 +3,7 @@
 //! A missing number is an empty cell, so that its column stays numeric. The columns `unknown` and `not_measured` name
 //! such cells. Columns that only some requests bring come last, so that the others never move.
 
-use pegsol_analyzer::{Field, Kind, Measure, Measures, Subject, Value, analysis::Measured};
+use pegsol_analyzer::{Field, Measure, Measures, Subject, Value, analysis::Measured};
 
 use crate::{
     model::{
@@ -22,7 +22,7 @@ use crate::{
 type Cells = Vec<(&'static str, String)>;
 
 pub fn render(analyses: &[CheckedAnalysis<'_>]) -> String {
-    let fields: Vec<_> = fields::reported(analyses).filter(|&field| fits_a_cell(field)).collect();
+    let fields: Vec<_> = fields::reported(analyses).filter(|field| !field.kind().is_table()).collect();
     let (basic, others): (Vec<_>, Vec<_>) = fields.iter().partition(|&&field| Measures::all().gives(field));
     let mut terms = terms(analyses).iter().map(|(term, meaning)| format!("{term}: {meaning}")).collect::<Vec<_>>();
     let has_shortest = analyses.iter().any(|checked| checked.measures().has(Measure::Shortest));
@@ -30,7 +30,7 @@ pub fn render(analyses: &[CheckedAnalysis<'_>]) -> String {
     for checked in analyses {
         let (name, version, reproduction) = (checked.name(), reproduce::version(checked), Reproduction::of(checked));
         for pair in &checked.pairs {
-            let row = Row { checked, pair };
+            let row = PairRow { checked, pair };
             let mut cells = vec![("board", name.clone())];
             cells.extend(row.verdict());
             cells.extend(row.values(&basic));
@@ -54,12 +54,12 @@ pub fn render(analyses: &[CheckedAnalysis<'_>]) -> String {
     text
 }
 
-struct Row<'a> {
+struct PairRow<'a> {
     checked: &'a CheckedAnalysis<'a>,
     pair: &'a CheckedPair<'a>,
 }
 
-impl Row<'_> {
+impl PairRow<'_> {
     fn verdict(&self) -> Cells {
         let (board, pair, start) = (&self.checked.board, self.pair, self.checked.start_of(self.pair));
         vec![
@@ -117,8 +117,4 @@ impl Row<'_> {
             ("limit", pair.entry.limit.or(start.entry.limit).map_or("", |limit| limit.name()).to_owned()),
         ]
     }
-}
-
-fn fits_a_cell(field: Field) -> bool {
-    fields::is_scalar(field) || field.kind() == Kind::Game
 }

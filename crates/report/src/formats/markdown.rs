@@ -4,7 +4,7 @@ use askama::Template;
 use pegsol_core::Board;
 
 use crate::model::{
-    chapter::Chapter, checked::CheckedAnalysis, names, survey::SurveyText, table::Table, tables::Comparison,
+    chapter::Chapter, checked::CheckedAnalysis, names, survey::SurveyText, table::TextTable, tables::Comparison,
     terms::terms,
 };
 
@@ -37,7 +37,7 @@ pub fn render_survey(text: &SurveyText) -> String {
     parts.extend(text.notices.iter().map(|notice| format!("> {notice}")));
     parts.push(list(text.totals.iter().map(|(kind, count)| format!("- {kind}: {count}")).collect()));
     parts.push(text.boards.markdown());
-    parts.extend(text.bad_boards.iter().map(Table::markdown));
+    parts.extend(text.bad_boards.iter().map(TextTable::markdown));
     parts.push(list(text.terms.iter().map(|(term, meaning)| format!("- **{term}:** {meaning}")).collect()));
     parts.join("\n\n") + "\n"
 }
@@ -48,17 +48,7 @@ fn hole_names(board: &Board) -> String {
         let line = |hole| format!("{}: {}", board.hole_name(hole), board.hole_names(board.neighbours(hole)).join(" "));
         return Vec::from_iter(board.holes().map(line)).join("\n");
     }
-    let x = |hole| board.grid().point(board.cell(hole)).0;
-    let left = board.holes().map(x).fold(f64::INFINITY, f64::min);
-    let longest = board.hole_names(board.full()).iter().map(String::len).max().unwrap_or(0);
-    let pitch = (longest + 1).next_multiple_of(2) as f64;
-    let mut lines: Vec<String> = Vec::new();
-    for hole in board.holes() {
-        let (row, indent) = (board.cell(hole).0 as usize, ((x(hole) - left) * pitch) as usize);
-        lines.resize(row + 1, String::new());
-        lines[row] = format!("{:indent$}{}", lines[row], board.hole_name(hole));
-    }
-    lines.join("\n")
+    pegsol_core::draw(board, |hole| board.hole_name(hole)).trim_end().to_owned()
 }
 
 /// Text that Markdown shows as it is, anywhere but at the start of a line.
@@ -83,7 +73,7 @@ fn code(text: &str) -> String {
     format!("{fence}{padding}{text}{padding}{fence}")
 }
 
-impl Table {
+impl TextTable {
     fn markdown(&self) -> String {
         if self.rows.is_empty() {
             return escaped(&self.caption);

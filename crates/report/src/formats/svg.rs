@@ -82,9 +82,9 @@ pub fn render(analyses: &[CheckedAnalysis<'_>]) -> Result<String, Error> {
     Ok(overview.to_string())
 }
 
-/// Such as `Shortest: 13 to 15`, for each field that was measured.
+/// Such as `Fewest moves: 13 to 15`, for each field that was measured.
 fn extremes(checked: &CheckedAnalysis<'_>) -> Vec<String> {
-    let fields = fields::reported(std::slice::from_ref(checked)).filter(|&field| fields::is_scalar(field));
+    let fields = fields::scalars(std::slice::from_ref(checked));
     let extremes = fields.map(|field| (fields::extreme_title(field), fields::board_extreme(checked, field)));
     extremes.filter(|(_, extreme)| extreme.is_number()).map(|(title, extreme)| format!("{title}: {extreme}")).collect()
 }

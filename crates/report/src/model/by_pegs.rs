@@ -11,7 +11,7 @@ use super::{
     checked::CheckedAnalysis,
     entry::CheckedStart,
     quantity::{Quantity, Scalar},
-    table::{Cell, Table},
+    table::{Datum, TextTable},
 };
 
 /// The counts of one distinct start or pair.
@@ -31,13 +31,8 @@ pub struct Series {
 }
 
 impl Series {
-    fn of<Row>(title: &'static str, rows: &Measured<Vec<Row>>, entry: fn(&Row) -> (u32, Count)) -> Self {
-        let counts = match rows {
-            Measured::Known(rows) => Measured::Known(rows.iter().map(entry).collect()),
-            Measured::Unknown => Measured::Unknown,
-            Measured::Absent => Measured::Absent,
-        };
-        Self { title, counts }
+    fn of<Row: Clone>(title: &'static str, rows: &Measured<Vec<Row>>, entry: fn(&Row) -> (u32, Count)) -> Self {
+        Self { title, counts: rows.clone().map(|rows| rows.iter().map(entry).collect()) }
     }
 
     fn at(&self, pegs: u32) -> Quantity {
@@ -51,14 +46,14 @@ impl Series {
 
 impl Breakdown {
     /// A row for each number of pegs, the most first.
-    pub fn table(&self) -> Table {
+    pub fn table(&self) -> TextTable {
         let counts = self.series.iter().filter_map(|series| series.counts.known());
         let pegs: BTreeSet<u32> = counts.flat_map(BTreeMap::keys).copied().collect();
         let row = |pegs: u32| {
-            let counts = self.series.iter().map(|series| Cell::Number(series.at(pegs)));
-            [Cell::number(pegs)].into_iter().chain(counts).collect()
+            let counts = self.series.iter().map(|series| Datum::Number(series.at(pegs)));
+            [Datum::number(pegs)].into_iter().chain(counts).collect()
         };
-        Table::new(
+        TextTable::new(
             format!("{} for {}.", self.topic, self.subject),
             ["Pegs"].into_iter().chain(self.series.iter().map(|series| series.title)).map(String::from),
             pegs.into_iter().rev().map(row).collect(),

@@ -5,10 +5,10 @@ use pegsol_analyzer::Measure;
 use super::{
     by_pegs::{self, Breakdown},
     checked::CheckedAnalysis,
-    evidence::{self, Evidence},
+    evidence::{self, Certificate},
     findings, names,
     reproduce::{self, Reproduction},
-    table::Table,
+    table::TextTable,
     tables,
     usual_game::UsualGame,
 };
@@ -22,14 +22,14 @@ pub struct Chapter {
     pub unknowns: Option<String>,
     pub usual_game: UsualGame,
     pub findings: Vec<String>,
-    pub starts: Table,
-    pub pairs: Table,
-    pub holes: Table,
+    pub starts: TextTable,
+    pub pairs: TextTable,
+    pub holes: TextTable,
     pub levels: Vec<Breakdown>,
     pub why_no_levels: &'static str,
     /// `None` if games were not asked for, and empty if the run stopped before it had counted any.
     pub endings: Option<Vec<Breakdown>>,
-    pub evidence: Vec<Evidence>,
+    pub evidence: Vec<Certificate>,
     pub provenance: String,
     pub commands: String,
 }

@@ -1,13 +1,13 @@
 //! The games and pagodas that a report lists, each of which was checked for it.
 
 use pegsol_analyzer::{Field, Subject, Value, analysis::Measured};
-use pegsol_core::{Board, Notation, Pagoda, Solution};
+use pegsol_core::{Board, Notation, Pagoda};
 
 use super::{checked::CheckedAnalysis, entry::CheckedPair, quantity::Quantity};
 use crate::text::counted;
 
 /// A game or a pagoda of a distinct start or pair.
-pub struct Evidence {
+pub struct Certificate {
     /// The id and the name of its start or pair.
     pub id: String,
     pub subject: String,
@@ -26,7 +26,7 @@ pub struct GameLabel {
     pub note: String,
 }
 
-pub fn all(checked: &CheckedAnalysis<'_>) -> Vec<Evidence> {
+pub fn all(checked: &CheckedAnalysis<'_>) -> Vec<Certificate> {
     let (board, mut all) = (&checked.board, Vec::new());
     for pair in checked.distinct_pairs() {
         all.extend(solution(checked, pair));
@@ -43,9 +43,8 @@ pub fn all(checked: &CheckedAnalysis<'_>) -> Vec<Evidence> {
 }
 
 /// The game that a measure gives, if it gives one. What is said of its length and its moves is counted from the game.
-fn example(board: &Board, id: String, subject: String, field: Field, value: Measured<Value>) -> Option<Evidence> {
-    let Measured::Known(Value::Game(text)) = value else { return None };
-    let game = Solution::from_standard(board, &text)?;
+fn example(board: &Board, id: String, subject: String, field: Field, value: Measured<Value>) -> Option<Certificate> {
+    let game = value.known()?.game(board)?;
     let sweep = match field {
         Field::SweepSolution => game.moves().zip(1..).max_by_key(|(jumps, _)| jumps.len()),
         Field::FinishingSweepSolution => game.moves().zip(1..).last(),
@@ -56,7 +55,7 @@ fn example(board: &Board, id: String, subject: String, field: Field, value: Meas
         Some(sweep) => format!("{} Its {sweep}.", field.definition()),
         None => field.definition().to_owned(),
     };
-    Some(Evidence {
+    Some(Certificate {
         id,
         subject,
         summary: format!("{}: {}", field.heading(), sweep.unwrap_or_else(|| counted(game.jumps().len(), "jump"))),
@@ -66,8 +65,8 @@ fn example(board: &Board, id: String, subject: String, field: Field, value: Meas
 }
 
 /// A solution's length is called the fewest only if the analysis proves that it is.
-fn solution(checked: &CheckedAnalysis<'_>, pair: &CheckedPair<'_>) -> Option<Evidence> {
-    let game = Solution::from_standard(&checked.board, pair.entry.solution.as_ref()?)?;
+fn solution(checked: &CheckedAnalysis<'_>, pair: &CheckedPair<'_>) -> Option<Certificate> {
+    let game = pair.entry.game(&checked.board)?;
     let moves = game.moves().count();
     let (remark, note) = match pair.quantity(Field::Shortest) {
         Quantity::Exact(fewest) if fewest == moves.into() => {
@@ -82,7 +81,7 @@ fn solution(checked: &CheckedAnalysis<'_>, pair: &CheckedPair<'_>) -> Option<Evi
             format!("That may not be the fewest moves: the shortest solution is {missing}."),
         ),
     };
-    Some(Evidence {
+    Some(Certificate {
         id: pair.id(),
         subject: checked.pair_name(pair),
         summary: format!("{}, {remark}", counted(moves, "move")),
@@ -91,14 +90,14 @@ fn solution(checked: &CheckedAnalysis<'_>, pair: &CheckedPair<'_>) -> Option<Evi
     })
 }
 
-fn pagoda(checked: &CheckedAnalysis<'_>, pair: &CheckedPair<'_>) -> Option<Evidence> {
+fn pagoda(checked: &CheckedAnalysis<'_>, pair: &CheckedPair<'_>) -> Option<Certificate> {
     let board = &checked.board;
     let pagoda = Pagoda::new(board, pair.weights(board)?)?;
     let (start, finish) =
         (pagoda.total(board.complement(checked.start_of(pair).vacant)), pagoda.total(pair.hole.into()));
     let weights = board.holes().zip(pagoda.weights()).filter(|(_, weight)| **weight != 0);
     let weights: Vec<_> = weights.map(|(hole, weight)| format!("{}={weight}", board.hole_name(hole))).collect();
-    Some(Evidence {
+    Some(Certificate {
         id: pair.id(),
         subject: checked.pair_name(pair),
         summary: format!("impossible: the start totals {start} and the finish {finish}"),

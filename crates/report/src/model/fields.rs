@@ -1,6 +1,6 @@
 //! The analyzer's table of measures, as reports use it.
 
-use pegsol_analyzer::{Field, Kind, Measures, Subject};
+use pegsol_analyzer::{Field, Kind, Measures, Subject, survey::extreme_name};
 
 use super::{checked::CheckedAnalysis, quantity::Quantity};
 
@@ -10,20 +10,28 @@ pub fn reported(analyses: &[CheckedAnalysis<'_>]) -> impl Iterator<Item = Field>
     Field::ALL.iter().copied().filter(move |&field| measures.gives(field))
 }
 
-/// Whether the field is one number, and so fits a cell of a table.
-pub fn is_scalar(field: Field) -> bool {
-    matches!(field.kind(), Kind::Count | Kind::Number | Kind::Chance)
+/// Those that are one number, and so fit a cell of a table.
+pub fn scalars(analyses: &[CheckedAnalysis<'_>]) -> impl Iterator<Item = Field> + Clone + use<> {
+    reported(analyses).filter(|field| matches!(field.kind(), Kind::Count | Kind::Number | Kind::Chance))
 }
 
-/// The reported fields of a start, or of a pair, that are one number.
-pub fn scalars(checked: &CheckedAnalysis<'_>, subject: Subject) -> Vec<Field> {
-    reported(std::slice::from_ref(checked)).filter(|&field| field.subject() == subject && is_scalar(field)).collect()
+/// Those of a start, or of a pair.
+pub fn scalars_of(checked: &CheckedAnalysis<'_>, subject: Subject) -> Vec<Field> {
+    scalars(std::slice::from_ref(checked)).filter(|field| field.subject() == subject).collect()
 }
 
 /// Its name in JSON and CSV, written as a heading: `Most pegs stuck`.
 pub fn column_title(field: Field) -> String {
-    let (initial, rest) = field.name().split_at(1);
-    initial.to_uppercase() + &rest.replace('_', " ")
+    heading(field.name())
+}
+
+/// The heading of a column of [`extreme`]s.
+pub fn extreme_title(field: Field) -> String {
+    heading(&extreme_name(field))
+}
+
+fn heading(key: &str) -> String {
+    key[..1].to_uppercase() + &key[1..].replace('_', " ")
 }
 
 /// The field for each distinct start, or for each distinct pair that is not impossible, with whose it is.
@@ -47,14 +55,4 @@ pub fn extreme(field: Field, all: &[Quantity]) -> Quantity {
 /// The [`extreme`] of a field over a whole analysis.
 pub fn board_extreme(checked: &CheckedAnalysis<'_>, field: Field) -> Quantity {
     extreme(field, &quantities(checked, field).into_iter().map(|(_, quantity)| quantity).collect::<Vec<_>>())
-}
-
-/// The heading of a column of [`extreme`]s.
-pub fn extreme_title(field: Field) -> String {
-    match field.kind() {
-        Kind::Count => format!("Most {}", column_title(field).to_lowercase()),
-        Kind::Chance => format!("Best {}", column_title(field).to_lowercase()),
-        // A number of moves, jumps or pegs is an extreme already.
-        _ => column_title(field),
-    }
 }

@@ -5,21 +5,16 @@ use pegsol_core::Grid;
 use super::{checked::CheckedAnalysis, words::listed};
 use crate::text::counted;
 
-/// Tells analyses of one name apart: by grid, then by the starts and finishes that they cover, and last by number.
+/// Tells analyses of one name apart: by grid, and then by number.
 pub fn qualify(analyses: &mut [CheckedAnalysis<'_>]) {
-    let all: Vec<_> = analyses.iter().map(|each| (each.board_name(), each.board.grid(), coverage(each))).collect();
+    let all: Vec<_> = analyses.iter().map(|each| (each.board_name(), each.board.grid())).collect();
     let mut taken = Vec::new();
-    for (checked, (name, grid, coverage)) in analyses.iter_mut().zip(&all) {
-        let namesakes = || all.iter().filter(|other| other.0 == *name);
+    for (checked, (name, grid)) in analyses.iter_mut().zip(&all) {
         let grid_differs = match &checked.builtin {
             Some(builtin) => builtin.board.grid() != *grid,
-            None => namesakes().any(|other| other.1 != *grid),
+            None => all.iter().any(|(other, its_grid)| other == name && its_grid != grid),
         };
-        let coverage_differs = namesakes().any(|other| other.1 == *grid && other.2 != *coverage);
-        let mut details = Vec::from_iter(grid_differs.then(|| grid.to_string()));
-        details.extend(coverage.clone().filter(|_| coverage_differs));
-        let plain = if details.is_empty() { String::new() } else { format!(" ({})", details.join(", ")) };
-
+        let plain = if grid_differs { format!(" ({grid})") } else { String::new() };
         checked.qualifier.clone_from(&plain);
         for number in 2.. {
             if !taken.contains(&checked.name()) {
@@ -28,28 +23,6 @@ pub fn qualify(analyses: &mut [CheckedAnalysis<'_>]) {
             checked.qualifier = format!("{plain} ({number})");
         }
         taken.push(checked.name());
-    }
-}
-
-/// Such as `e5 → e5` or `from d4`. `None` if every hole is a start and a finish.
-fn coverage(checked: &CheckedAnalysis<'_>) -> Option<String> {
-    let (board, finishes) = (&checked.board, checked.finishing_holes());
-    let one_hole_starts = checked.starts.iter().filter(|start| start.vacant.len() == 1).count();
-    let from = match &checked.starts[..] {
-        _ if one_hole_starts >= board.hole_count() => None,
-        [start] => Some(checked.start_name(start)),
-        starts => Some(counted(starts.len(), "start")),
-    };
-    let to = match finishes.single() {
-        _ if checked.analysis.request.is_of_complements() => Some("start".to_owned()),
-        _ if finishes == board.full() => None,
-        Some(hole) => Some(board.hole_name(hole)),
-        None => Some(counted(finishes.len() as usize, "hole")),
-    };
-    match (from, to) {
-        (Some(from), Some(to)) => Some(format!("{from} → {to}")),
-        (Some(from), None) => Some(format!("from {from}")),
-        (None, to) => to.map(|to| format!("to {to}")),
     }
 }
 

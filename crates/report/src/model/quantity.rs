@@ -140,17 +140,17 @@ impl Quantity {
     }
 }
 
-type Bound = fn(&Quantity) -> Option<&Scalar>;
+type BoundOf = fn(&Quantity) -> Option<&Scalar>;
 
 /// Merges the bounds that there are.
-fn of_any(all: &[Quantity], bound: Bound, merge: fn(Scalar, &Scalar) -> Scalar) -> Option<Scalar> {
+fn of_any(all: &[Quantity], bound: BoundOf, merge: fn(Scalar, &Scalar) -> Scalar) -> Option<Scalar> {
     let mut bounds = all.iter().filter_map(bound);
     let first = bounds.next()?.clone();
     Some(bounds.fold(first, merge))
 }
 
 /// Merges the bounds, if every quantity has one.
-fn of_every(all: &[Quantity], bound: Bound, merge: fn(Scalar, &Scalar) -> Scalar) -> Option<Scalar> {
+fn of_every(all: &[Quantity], bound: BoundOf, merge: fn(Scalar, &Scalar) -> Scalar) -> Option<Scalar> {
     of_any(all, bound, merge).filter(|_| all.iter().all(|each| bound(each).is_some()))
 }
 

@@ -1,6 +1,6 @@
 //! What the measures found, in plain sentences: those of the featured pair, and the range of each over the board.
 
-use pegsol_analyzer::{Count, Field, Measures};
+use pegsol_analyzer::{Count, Field, Measures, Subject};
 
 use super::{
     checked::CheckedAnalysis,
@@ -15,39 +15,60 @@ const FEW_GAMES: f64 = 10.0;
 /// Past this many games, a float no longer holds every digit.
 const MOST_EXACT_GAMES: f64 = 1e15;
 
-/// The basic measures have sentences of their own, and any other gets a plain one.
+/// The odds have a sentence of their own, and the winning positions are in that of the featured pair.
 pub fn of(checked: &CheckedAnalysis<'_>) -> Vec<String> {
-    let basic = [featured, fewest_moves, shortest, solutions, odds, reachable].into_iter().map(|of| of(checked));
-    let others = fields::reported(std::slice::from_ref(checked))
-        .filter(|&field| fields::is_scalar(field) && !Measures::all().gives(field));
-    basic.chain(others.map(|field| plain(checked, field))).flatten().collect()
+    let leads = [
+        (Field::Shortest, "Shortest solutions take", "move"),
+        (Field::Solutions, "Solvable pairs have", "solution"),
+        (Field::Reachable, "Play can reach", "position"),
+    ];
+    let basic = leads.map(|(field, lead, noun)| range(checked, field, lead, |n| with_noun(&n.to_string(), noun)));
+    let others = fields::scalars(std::slice::from_ref(checked)).filter(|&field| !Measures::all().gives(field));
+    let others = others.map(|field| range(checked, field, &format!("{}:", field.title()), Scalar::to_string));
+    [featured(checked), fewest_moves(checked)]
+        .into_iter()
+        .chain(basic)
+        .chain([odds(checked)])
+        .chain(others)
+        .flatten()
+        .collect()
 }
 
 /// The least and the greatest exact value of a field, each with whose it is.
 struct Range {
     least: (String, Scalar),
     most: (String, Scalar),
-    /// A qualification to end the sentence with, if the field is not known for all.
-    scope: &'static str,
+    known: usize,
+    /// A sentence to follow, if the field is not known for all.
+    caveat: String,
 }
 
 impl Range {
     fn of(checked: &CheckedAnalysis<'_>, field: Field) -> Option<Self> {
         let all = fields::quantities(checked, field);
-        let known = || all.iter().filter_map(|(name, quantity)| Some((name.clone(), quantity.exact()?.clone())));
+        let exact = || all.iter().filter_map(|(name, quantity)| Some((name.clone(), quantity.exact()?.clone())));
+        let (known, noun) = (exact().count(), if field.subject() == Subject::Start { "start" } else { "pair" });
+        let caveat = format!(" That is known for only {known} of {}.", checked.counted_distinct(all.len(), noun));
         Some(Self {
-            least: known().reduce(|a, b| if b.1 < a.1 { b } else { a })?,
-            most: known().reduce(|a, b| if b.1 > a.1 { b } else { a })?,
-            scope: if known().count() == all.len() { "" } else { ", among those that are known" },
+            least: exact().reduce(|a, b| if b.1 < a.1 { b } else { a })?,
+            most: exact().reduce(|a, b| if b.1 > a.1 { b } else { a })?,
+            known,
+            caveat: if known < all.len() { caveat } else { String::new() },
         })
     }
+}
 
-    /// Such as `from 15 (c2 → c5) to 19 (d2 → d2)`, unless all are equal.
-    fn span(&self, text: impl Fn(&Scalar) -> String) -> Option<String> {
-        let Self { least, most, scope } = self;
-        (least.1 != most.1)
-            .then(|| format!("from {} ({}) to {} ({}){scope}", text(&least.1), least.0, text(&most.1), most.0))
-    }
+/// Such as `Longest sweep: from 5 (a1 → a1) to 9 (c5 → a1).`
+fn range(checked: &CheckedAnalysis<'_>, field: Field, lead: &str, text: impl Fn(&Scalar) -> String) -> Option<String> {
+    let Range { least: (first, least), most: (last, most), known, caveat } = Range::of(checked, field)?;
+    let span = match known {
+        // The sentence of the featured pair has said it.
+        1 if caveat.is_empty() && matches!(field, Field::Shortest | Field::Solutions) => return None,
+        _ if least != most => format!("from {} ({first}) to {} ({last})", text(&least), text(&most)),
+        1 => format!("{} ({first})", text(&least)),
+        _ => format!("{} ({first} and {} more)", text(&least), known - 1),
+    };
+    Some(format!("{lead} {span}.{caveat}"))
 }
 
 /// Such as `18 moves`, `13 to 15 moves` or `at least 13 moves`. `None` if nothing is known.
@@ -67,7 +88,7 @@ fn featured(checked: &CheckedAnalysis<'_>) -> Option<String> {
     (!facts.is_empty()).then(|| format!("The game {} has {}.", checked.pair_name(pair), listed(facts)))
 }
 
-/// The board's minimum, where some pairs have only bounds and so [`shortest`] may not show it.
+/// The board's minimum, where some pairs have only bounds and so their [`range`] may not show it.
 fn fewest_moves(checked: &CheckedAnalysis<'_>) -> Option<String> {
     let all = fields::quantities(checked, Field::Shortest);
     let bounded = all.iter().filter(|(_, quantity)| matches!(quantity, Quantity::Bounded { .. })).count();
@@ -79,20 +100,8 @@ fn fewest_moves(checked: &CheckedAnalysis<'_>) -> Option<String> {
     ))
 }
 
-fn shortest(checked: &CheckedAnalysis<'_>) -> Option<String> {
-    let range = Range::of(checked, Field::Shortest).filter(|_| checked.distinct_solvable().count() > 1)?;
-    let moves = |moves: &Scalar| with_noun(&moves.to_string(), "move");
-    let span = range.span(moves).unwrap_or_else(|| format!("{} for every pair{}", moves(&range.least.1), range.scope));
-    Some(format!("Shortest solutions take {span}."))
-}
-
-fn solutions(checked: &CheckedAnalysis<'_>) -> Option<String> {
-    let span = Range::of(checked, Field::Solutions)?.span(Scalar::to_string)?;
-    Some(format!("The number of solutions runs {span}."))
-}
-
 fn odds(checked: &CheckedAnalysis<'_>) -> Option<String> {
-    let Range { most: (pair, odds), scope, .. } = Range::of(checked, Field::Odds)?;
+    let Range { most: (pair, odds), known, caveat, .. } = Range::of(checked, Field::Odds)?;
     let chance = match odds.to_f64().recip() {
         games if !(1.0..f64::MAX).contains(&games) => return None,
         games if games < FEW_GAMES => format!("{:.0}% of games", odds.to_f64() * 100.0),
@@ -101,24 +110,5 @@ fn odds(checked: &CheckedAnalysis<'_>) -> Option<String> {
         }
         games => format!("about one game in {games:.2e}"),
     };
-    let is_one_of_several = checked.distinct_solvable().count() > 1;
-    let best = if is_one_of_several { format!(", the best odds of any pair{scope}") } else { String::new() };
-    Some(format!("Random play wins {pair} in {chance}{best}."))
-}
-
-fn reachable(checked: &CheckedAnalysis<'_>) -> Option<String> {
-    let range = Range::of(checked, Field::Reachable)?;
-    let (start, count) = &range.most;
-    Some(match range.span(Scalar::to_string) {
-        Some(span) => format!("The number of reachable positions runs {span}."),
-        None => format!("Play from {start} can reach {}.", with_noun(&count.to_string(), "position")),
-    })
-}
-
-/// Such as `Longest sweep: from 5 (a1 → a1) to 9 (c5 → a1).`
-fn plain(checked: &CheckedAnalysis<'_>, field: Field) -> Option<String> {
-    let range = Range::of(checked, field)?;
-    let (name, value) = &range.most;
-    let span = range.span(Scalar::to_string).unwrap_or_else(|| format!("{value} ({name}){}", range.scope));
-    Some(format!("{}: {span}.", field.title()))
+    Some(format!("Random play wins {pair} in {chance}{}.{caveat}", if known > 1 { ", the best odds" } else { "" }))
 }

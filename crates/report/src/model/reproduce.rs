@@ -18,10 +18,10 @@ pub struct Reproduction<'a> {
     board: &'a Board,
     /// The command up to and including the board.
     program: String,
-    runs: Vec<Run>,
+    runs: Vec<Rerun>,
 }
 
-struct Run {
+struct Rerun {
     /// The vacant holes of each start; none stands for every one-hole start.
     starts: Vec<Position>,
     finish: Option<Hole>,
@@ -31,14 +31,13 @@ struct Run {
 }
 
 impl<'a> Reproduction<'a> {
-    /// A built-in board goes by name, and any other as a picture or as JSON on standard input.
+    /// A built-in board goes by name, and any other as JSON on standard input.
     pub fn of(checked: &'a CheckedAnalysis<'_>) -> Self {
         let (board, grid, request) = (&checked.board, checked.board.grid(), &checked.analysis.request);
         let program = match &checked.builtin {
             Some(builtin) if builtin.board.grid() == grid => format!("pegsol analyze {}", builtin.board.name()),
             Some(builtin) => format!("pegsol analyze {} --grid {grid}", builtin.board.name()),
-            None if !grid.is_lattice() => format!("printf '%s\\n' {} | pegsol analyze -", shell_word(&listing(board))),
-            None => format!("printf '%s\\n' '{}' | pegsol analyze - --grid {grid}", rows(board).join("' '")),
+            None => format!("printf '%s\\n' {} | pegsol analyze -", shell_word(&listing(board))),
         };
         let parts = if request.parts.is_empty() { std::slice::from_ref(request) } else { &request.parts };
         Self { board, program, runs: parts.iter().flat_map(|part| runs(board, part)).collect() }
@@ -52,7 +51,7 @@ impl<'a> Reproduction<'a> {
     /// The command for just one pair.
     pub fn pair(&self, vacant: Position, hole: Hole) -> String {
         let has_start =
-            |run: &&Run| if run.starts.is_empty() { vacant.len() == 1 } else { run.starts.contains(&vacant) };
+            |run: &&Rerun| if run.starts.is_empty() { vacant.len() == 1 } else { run.starts.contains(&vacant) };
         let measures = self.runs.iter().filter(has_start).flat_map(|run| {
             // A run for another finish still gives the measures that belong to the start alone.
             let has_finish =
@@ -61,32 +60,26 @@ impl<'a> Reproduction<'a> {
                 .iter()
                 .filter(move |&measure| has_finish || measure.fields().all(|field| field.subject() == Subject::Start))
         });
-        self.command(&Run {
-            starts: vec![vacant],
-            finish: Some(hole),
-            complements: false,
-            measures: measures.collect(),
-        })
+        let measures = measures.collect();
+        self.command(&Rerun { starts: vec![vacant], finish: Some(hole), complements: false, measures })
     }
 
-    fn command(&self, run: &Run) -> String {
-        let starts = run
-            .starts
-            .iter()
-            .map(|&vacant| format!(" --start {}", shell_word(&self.board.hole_names(vacant).join(","))));
+    fn command(&self, run: &Rerun) -> String {
+        let start = |&vacant| format!(" --start {}", shell_word(&self.board.hole_names(vacant).join(",")));
         let finish = run.finish.map(|hole| format!(" --finish {}", shell_word(&self.board.hole_name(hole))));
         let finish = finish.or(run.complements.then(|| " --finish start".to_owned()));
         let has_all = run.measures | Measures::all() == run.measures;
         let named = run.measures.iter().filter(|&measure| !(has_all && Measures::all().has(measure)));
         let names: Vec<_> = has_all.then_some("all").into_iter().chain(named.map(Measure::name)).collect();
         let measures = (!names.is_empty()).then(|| names.join(","));
-        let options = starts.chain(finish).chain(measures.map(|list| format!(" --measure {list}")));
+        let options =
+            run.starts.iter().map(start).chain(finish).chain(measures.map(|list| format!(" --measure {list}")));
         options.fold(self.program.clone(), |command, option| command + &option)
     }
 }
 
 /// `--finish` takes one hole, so a request for several is a run for each. `all` names no hole.
-fn runs(board: &Board, request: &RequestInfo) -> Vec<Run> {
+fn runs(board: &Board, request: &RequestInfo) -> Vec<Rerun> {
     let starts: Vec<_> = match &request.starts {
         Selection::Word(word) => board.holes_named(word).into_iter().collect(),
         Selection::List(starts) => starts.iter().flat_map(|holes| board.holes_named(&holes.join(","))).collect(),
@@ -96,7 +89,7 @@ fn runs(board: &Board, request: &RequestInfo) -> Vec<Run> {
         Selection::List(holes) => holes.iter().map(|hole| board.hole(hole).ok()).collect(),
     };
     let (complements, measures) = (request.is_of_complements(), request.measures.iter().copied().collect());
-    finishes.into_iter().map(|finish| Run { starts: starts.clone(), finish, complements, measures }).collect()
+    finishes.into_iter().map(|finish| Rerun { starts: starts.clone(), finish, complements, measures }).collect()
 }
 
 /// Text that a shell takes as one word, just as it is.
@@ -105,20 +98,12 @@ fn shell_word(text: &str) -> String {
     if is_plain { text.to_owned() } else { format!("'{}'", text.replace('\'', r"'\''")) }
 }
 
-/// A board that is on no lattice, as JSON.
+/// The board as `show` writes it, which names every hole and so leaves the reader nothing to guess, as a picture would.
 fn listing(board: &Board) -> String {
-    match board.into() {
-        BoardInfo { holes, lines: Some(lines), .. } => json!({"holes": holes, "lines": lines}).to_string(),
-        BoardInfo { holes, edges, .. } => json!({"holes": holes, "edges": edges}).to_string(),
-    }
-}
-
-/// The board as a native picture.
-fn rows(board: &Board) -> Vec<String> {
-    let (bottom, right) =
-        board.holes().map(|hole| board.cell(hole)).fold((0, 0), |(r, c), cell| (r.max(cell.0), c.max(cell.1)));
-    let row = |r| (0..=right).map(|c| if board.hole_at((r, c)).is_some() { 'o' } else { '#' }).collect();
-    (0..=bottom).map(row).collect()
+    // `analyze` takes only the shape, but a list of holes is read only with a start.
+    let mut json = json!({"board": BoardInfo::from(board), "vacant": [board.hole_names(board.full())[0]]});
+    json["board"].as_object_mut().and_then(|board| board.shift_remove("name"));
+    json.to_string()
 }
 
 /// The release that computed the analysis.

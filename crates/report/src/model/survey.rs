@@ -9,7 +9,7 @@ use pegsol_analyzer::{
 use super::{
     fields,
     quantity::Quantity,
-    table::{Cell, Table},
+    table::{Datum, TextTable},
     terms::{BOUNDS, UNKNOWN},
 };
 use crate::text::{counted, printable};
@@ -25,8 +25,8 @@ pub struct SurveyText {
     /// How many boards there are of each kind, and the extreme of each measure over them all.
     pub totals: Vec<(String, Quantity)>,
     /// A row for each board that is not bad.
-    pub boards: Table,
-    pub bad_boards: Option<Table>,
+    pub boards: TextTable,
+    pub bad_boards: Option<TextTable>,
     pub terms: Vec<(String, &'static str)>,
 }
 
@@ -70,7 +70,7 @@ fn extreme(field: Field, value: Measured<Value>, (at_least, at_most): (Option<u3
     }
 }
 
-fn boards(request: &SurveyRequest, rows: &[Row]) -> Table {
+fn boards(request: &SurveyRequest, rows: &[Row]) -> TextTable {
     let any_incomplete = rows.iter().flat_map(|row| &row.figures).any(|figures| !figures.complete);
     let row = |(row, figures): (&Row, &Figures)| {
         let found = |count: Option<u32>, most: u32| {
@@ -86,36 +86,37 @@ fn boards(request: &SurveyRequest, rows: &[Row]) -> Table {
             Quantity::between(fewest.filter(|_| figures.fewest_pegs_proved), fewest),
         ];
         let state = match figures.limit {
-            _ if !any_incomplete => Cell::Number(Quantity::Inapplicable),
-            Some(limit) => Cell::Text(format!("incomplete ({})", limit.name()), None),
-            None => Cell::Text(if figures.complete { "complete" } else { "incomplete" }.to_owned(), None),
+            _ if !any_incomplete => Datum::Number(Quantity::Inapplicable),
+            Some(limit) => Datum::Text(format!("incomplete ({})", limit.name()), None),
+            None => Datum::Text(if figures.complete { "complete" } else { "incomplete" }.to_owned(), None),
         };
         let extreme = |field| extreme(field, figures.extreme(field), figures.move_bounds());
         let figures =
             [Quantity::Exact(figures.holes.into())].into_iter().chain(verdicts).chain(request.fields().map(extreme));
-        named(row).into_iter().chain([state]).chain(figures.map(Cell::Number)).collect()
+        named(row).into_iter().chain([state]).chain(figures.map(Datum::Number)).collect()
     };
     let rows: Vec<_> = rows.iter().filter_map(|row| Some((row, row.figures.as_ref().ok()?))).map(row).collect();
     let fixed =
         ["Board", "No.", "State", "Holes", "Solvable starts", "Solvable pairs", "Solvable complements", "Fewest pegs"];
     let titles = fixed.map(String::from).into_iter().chain(request.fields().map(fields::extreme_title));
-    Table::new(format!("{}.", counted(rows.len(), "board")), titles, rows)
+    TextTable::new(format!("{}.", counted(rows.len(), "board")), titles, rows)
 }
 
-fn bad_boards(rows: &[Row]) -> Option<Table> {
-    let row = |row: &Row| Some([&named(row)[..], &[Cell::Text(printable(row.figures.as_ref().err()?), None)]].concat());
+fn bad_boards(rows: &[Row]) -> Option<TextTable> {
+    let row =
+        |row: &Row| Some([&named(row)[..], &[Datum::Text(printable(row.figures.as_ref().err()?), None)]].concat());
     let rows: Vec<_> = rows.iter().filter_map(row).collect();
     let caption = format!("{} without figures.", counted(rows.len(), "board"));
-    (!rows.is_empty()).then(|| Table::new(caption, ["Board", "No.", "Error"].map(String::from), rows))
+    (!rows.is_empty()).then(|| TextTable::new(caption, ["Board", "No.", "Error"].map(String::from), rows))
 }
 
 /// A row's name, and its place in the input.
-fn named(row: &Row) -> [Cell; 2] {
+fn named(row: &Row) -> [Datum; 2] {
     let mut name = printable(&row.name);
     if let Some((end, _)) = name.char_indices().nth(LONGEST_NAME) {
         name.replace_range(end.., "…");
     }
-    [Cell::Text(name, None), Cell::number(row.number as usize)]
+    [Datum::Text(name, None), Datum::number(row.number as usize)]
 }
 
 fn terms(request: &SurveyRequest) -> Vec<(String, &'static str)> {

@@ -2,10 +2,10 @@
 
 use super::quantity::{Quantity, Scalar};
 
-pub struct Table {
+pub struct TextTable {
     pub caption: String,
     pub columns: Vec<Column>,
-    pub rows: Vec<Vec<Cell>>,
+    pub rows: Vec<Vec<Datum>>,
 }
 
 pub struct Column {
@@ -14,29 +14,29 @@ pub struct Column {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub enum Cell {
+pub enum Datum {
     /// Words, and a number to sort by if they do not sort alphabetically.
     Text(String, Option<usize>),
     Number(Quantity),
 }
 
-impl Table {
+impl TextTable {
     /// Leaves out the columns in which nothing was measured.
-    pub fn new(caption: String, titles: impl IntoIterator<Item = String>, mut rows: Vec<Vec<Cell>>) -> Self {
+    pub fn new(caption: String, titles: impl IntoIterator<Item = String>, mut rows: Vec<Vec<Datum>>) -> Self {
         let mut columns = Vec::new();
         for title in titles {
             let at = columns.len();
-            if rows.iter().all(|row| matches!(row[at], Cell::Number(Quantity::NotMeasured | Quantity::Inapplicable))) {
+            if rows.iter().all(|row| matches!(row[at], Datum::Number(Quantity::NotMeasured | Quantity::Inapplicable))) {
                 rows.iter_mut().for_each(|row| drop(row.remove(at)));
             } else {
-                columns.push(Column { title, numeric: rows.iter().all(|row| matches!(row[at], Cell::Number(_))) });
+                columns.push(Column { title, numeric: rows.iter().all(|row| matches!(row[at], Datum::Number(_))) });
             }
         }
         Self { caption, columns, rows }
     }
 }
 
-impl Cell {
+impl Datum {
     pub fn number(number: impl Into<Scalar>) -> Self {
         Self::Number(Quantity::Exact(number.into()))
     }

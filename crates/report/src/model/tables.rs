@@ -9,7 +9,7 @@ use super::{
     fields,
     orbit::least_image,
     quantity::Quantity,
-    table::{Cell, Table},
+    table::{Datum, TextTable},
     words,
 };
 use crate::text::grouped;
@@ -22,39 +22,39 @@ fn titles(fixed: &[&str], fields: &[Field], title: fn(Field) -> String) -> Vec<S
     fixed.iter().map(|&fixed| fixed.to_owned()).chain(fields.iter().copied().map(title)).collect()
 }
 
-pub fn starts(checked: &CheckedAnalysis<'_>) -> Table {
-    let fields = fields::scalars(checked, Subject::Start);
+pub fn starts(checked: &CheckedAnalysis<'_>) -> TextTable {
+    let fields = fields::scalars_of(checked, Subject::Start);
     let holes = |holes: Position, none: &str| {
         let names = if holes.is_empty() { none.to_owned() } else { checked.board.hole_names(holes).join(", ") };
-        Cell::Text(names, Some(holes.len() as usize))
+        Datum::Text(names, Some(holes.len() as usize))
     };
     let any_unknown = checked.count(VerdictKind::Unknown) > 0;
     let row = |start: &CheckedStart<'_>| {
         let unknown = checked.finishes(start, VerdictKind::Unknown);
         let mut cells = vec![
-            Cell::Text(checked.start_name(start), Some(start.orbit.representative)),
-            Cell::number(start.orbit.size),
+            Datum::Text(checked.start_name(start), Some(start.orbit.representative)),
+            Datum::number(start.orbit.size),
             holes(
                 checked.finishes(start, VerdictKind::Solvable),
                 if unknown.is_empty() { "none" } else { "none found" },
             ),
-            if any_unknown { holes(unknown, "none") } else { Cell::Number(Quantity::Inapplicable) },
-            Cell::Number(start.fewest_pegs()),
+            if any_unknown { holes(unknown, "none") } else { Datum::Number(Quantity::Inapplicable) },
+            Datum::Number(start.fewest_pegs()),
         ];
-        cells.extend(fields.iter().map(|&field| Cell::Number(start.quantity(field))));
+        cells.extend(fields.iter().map(|&field| Datum::Number(start.quantity(field))));
         cells
     };
     let fixed = ["Start", "Images", "Solvable finishes", "Unknown finishes", "Fewest pegs"];
     let rows: Vec<_> = checked.distinct_starts().map(row).collect();
-    Table::new(
+    TextTable::new(
         format!("{}.", checked.counted_distinct(rows.len(), "start")),
         titles(&fixed, &fields, fields::column_title),
         rows,
     )
 }
 
-pub fn pairs(checked: &CheckedAnalysis<'_>) -> Table {
-    let (fields, all) = (fields::scalars(checked, Subject::Pair), checked.distinct_pairs().count());
+pub fn pairs(checked: &CheckedAnalysis<'_>) -> TextTable {
+    let (fields, all) = (fields::scalars_of(checked, Subject::Pair), checked.distinct_pairs().count());
     let row = |pair: &CheckedPair<'_>| {
         let detail = pair.reason().map(words::reason).or(pair.entry.limit.map(|limit| limit.name()));
         let verdict = match (words::verdict(pair.entry.verdict), detail) {
@@ -62,12 +62,12 @@ pub fn pairs(checked: &CheckedAnalysis<'_>) -> Table {
             (verdict, _) => verdict.to_owned(),
         };
         let mut cells = vec![
-            Cell::Text(checked.start_name(checked.start_of(pair)), Some(pair.start)),
-            Cell::Text(checked.board.hole_name(pair.hole), Some(pair.hole.index())),
-            Cell::number(pair.orbit.size),
-            Cell::Text(verdict, None),
+            Datum::Text(checked.start_name(checked.start_of(pair)), Some(pair.start)),
+            Datum::Text(checked.board.hole_name(pair.hole), Some(pair.hole.index())),
+            Datum::number(pair.orbit.size),
+            Datum::Text(verdict, None),
         ];
-        cells.extend(fields.iter().map(|&field| Cell::Number(pair.quantity(field))));
+        cells.extend(fields.iter().map(|&field| Datum::Number(pair.quantity(field))));
         cells
     };
     let shown = checked.distinct_pairs().filter(|pair| all <= FEW_PAIRS || !pair.fails_class_test());
@@ -77,13 +77,13 @@ pub fn pairs(checked: &CheckedAnalysis<'_>) -> Table {
         (shown, 0) => format!("{shown}."),
         (shown, rest) => format!("{shown} left by the class test, which rules out {} more.", grouped(rest)),
     };
-    Table::new(caption, titles(&["Start", "Finish", "Images", "Verdict"], &fields, fields::column_title), rows)
+    TextTable::new(caption, titles(&["Start", "Finish", "Images", "Verdict"], &fields, fields::column_title), rows)
 }
 
 /// Holes share a row when they are images of each other and have the same figures.
-pub fn finishing_holes(checked: &CheckedAnalysis<'_>) -> Table {
+pub fn finishing_holes(checked: &CheckedAnalysis<'_>) -> TextTable {
     // Solutions from different starts are different games, so they add up. Nothing else does.
-    let mut extremes = fields::scalars(checked, Subject::Pair);
+    let mut extremes = fields::scalars_of(checked, Subject::Pair);
     extremes.retain(|&field| field != Field::Solutions);
     let figures = |hole| {
         let pairs = checked.ending_in(hole);
@@ -91,7 +91,7 @@ pub fn finishing_holes(checked: &CheckedAnalysis<'_>) -> Table {
         let solvable = pairs.iter().filter(|pair| pair.is_solvable()).count();
         let totals = [Quantity::found(solvable, solvable < pairs.len()), Quantity::total(&of(Field::Solutions))];
         let extremes = extremes.iter().map(|&field| fields::extreme(field, &of(field)));
-        totals.into_iter().chain(extremes).map(Cell::Number).collect::<Vec<_>>()
+        totals.into_iter().chain(extremes).map(Datum::Number).collect::<Vec<_>>()
     };
 
     let mut groups: Vec<(_, Hole, Position)> = Vec::new();
@@ -102,10 +102,10 @@ pub fn finishing_holes(checked: &CheckedAnalysis<'_>) -> Table {
             None => groups.push((key, hole, Position::from(hole))),
         }
     }
-    let row = |((_, figures), first, holes): ((_, Vec<Cell>), Hole, Position)| {
-        [vec![Cell::Text(checked.board.hole_names(holes).join(", "), Some(first.index()))], figures].concat()
+    let row = |((_, figures), first, holes): ((_, Vec<Datum>), Hole, Position)| {
+        [vec![Datum::Text(checked.board.hole_names(holes).join(", "), Some(first.index()))], figures].concat()
     };
-    Table::new(
+    TextTable::new(
         "The starts that can finish in a hole, taken together. The figures are for each of a row’s holes.".to_owned(),
         titles(&["Finish", "Starts", "Solutions"], &extremes, fields::extreme_title),
         groups.into_iter().map(row).collect(),
@@ -114,9 +114,9 @@ pub fn finishing_holes(checked: &CheckedAnalysis<'_>) -> Table {
 
 /// Several analyses side by side, a row each. Verdicts and measures are apart, so that each table fits a screen.
 pub struct Comparison {
-    pub verdicts: Table,
+    pub verdicts: TextTable,
     /// `None` if nothing was measured.
-    pub measures: Option<Table>,
+    pub measures: Option<TextTable>,
 }
 
 impl Comparison {
@@ -127,23 +127,23 @@ impl Comparison {
     }
 }
 
-fn compare_verdicts(analyses: &[CheckedAnalysis<'_>]) -> Table {
+fn compare_verdicts(analyses: &[CheckedAnalysis<'_>]) -> TextTable {
     let row = |checked: &CheckedAnalysis<'_>| {
         let any_unknown = checked.count(VerdictKind::Unknown) > 0;
         vec![
-            Cell::Text(checked.name(), None),
-            Cell::number(checked.board.hole_count()),
-            Cell::number(checked.starts.len()),
-            Cell::Number(Quantity::found(checked.solvable_starts(), checked.undecided_starts() > 0)),
-            Cell::Number(Quantity::found(checked.count(VerdictKind::Solvable), any_unknown)),
-            Cell::Number(match checked.board.knows_symmetries() {
+            Datum::Text(checked.name(), None),
+            Datum::number(checked.board.hole_count()),
+            Datum::number(checked.starts.len()),
+            Datum::Number(Quantity::found(checked.solvable_starts(), checked.undecided_starts() > 0)),
+            Datum::Number(Quantity::found(checked.count(VerdictKind::Solvable), any_unknown)),
+            Datum::Number(match checked.board.knows_symmetries() {
                 true => Quantity::found(checked.distinct_solvable().count(), any_unknown),
                 false => Quantity::NotMeasured,
             }),
-            Cell::Number(solvable_complements(checked)),
+            Datum::Number(solvable_complements(checked)),
         ]
     };
-    Table::new(
+    TextTable::new(
         "Each board over the starts and finishes that were analysed.".to_owned(),
         ["Board", "Holes", "Starts", "Solvable starts", "Solvable pairs", "Distinct", "Solvable complements"]
             .map(String::from),
@@ -160,13 +160,13 @@ fn solvable_complements(checked: &CheckedAnalysis<'_>) -> Quantity {
     if pairs.is_empty() { Quantity::NotMeasured } else { Quantity::found(solvable, solvable + impossible < asked) }
 }
 
-fn compare_measures(analyses: &[CheckedAnalysis<'_>]) -> Table {
-    let fields: Vec<_> = fields::reported(analyses).filter(|&field| fields::is_scalar(field)).collect();
+fn compare_measures(analyses: &[CheckedAnalysis<'_>]) -> TextTable {
+    let fields: Vec<_> = fields::scalars(analyses).collect();
     let row = |checked: &CheckedAnalysis<'_>| {
-        let extremes = fields.iter().map(|&field| Cell::Number(fields::board_extreme(checked, field)));
-        [Cell::Text(checked.name(), None)].into_iter().chain(extremes).collect()
+        let extremes = fields.iter().map(|&field| Datum::Number(fields::board_extreme(checked, field)));
+        [Datum::Text(checked.name(), None)].into_iter().chain(extremes).collect()
     };
-    Table::new(
+    TextTable::new(
         "The extreme of each measure over a board’s starts or pairs.".to_owned(),
         titles(&["Board"], &fields, fields::extreme_title),
         analyses.iter().map(row).collect(),

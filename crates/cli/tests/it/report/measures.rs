@@ -24,12 +24,28 @@ fn fewest_moves_that_are_not_proved_are_a_range() {
             .says("10 moves, the fewest being 8 to 10");
     }
     report(&analysis, "markdown").says("| a1 | a1 | 1 | solvable | 8 to 10 |").says("| a1 | 1 | 8 to 10 |");
-    report(&analysis, "svg").says("Shortest: 8 to 10");
+    report(&analysis, "svg").says("Fewest moves: 8 to 10");
     let rows = rows(&report(&analysis, "csv"));
     let cells =
         |row: usize| ["shortest", "shortest_at_least", "shortest_at_most", "unknown"].map(|name| &rows[row][name]);
     assert_eq!(cells(0), ["", "8", "10", "shortest"]);
     assert_eq!(cells(12), ["10", "", "", ""]);
+}
+
+#[test]
+fn a_measure_that_is_known_for_a_few_is_not_claimed_for_all() {
+    let mut analysis = analyze("triangle15 --start a1 --measure shortest,solutions,odds");
+    for finish in &mut analysis["starts"][0]["finishes"].as_array_mut().unwrap()[1..] {
+        if finish["verdict"] == "solvable" {
+            ["shortest", "solutions", "odds"].into_iter().for_each(|field| finish[field] = json!(null));
+        }
+    }
+    for format in ["html", "markdown"] {
+        let ran = report(&analysis, format)
+            .says("Shortest solutions take 10 moves (a1 → a1). That is known for only 1 of 3 distinct pairs.")
+            .says("6,816 solutions (a1 → a1). That is known for only 1 of 3");
+        assert!(!ran.stdout.contains("every pair") && !ran.stdout.contains("best odds"));
+    }
 }
 
 #[test]

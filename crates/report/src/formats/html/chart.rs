@@ -10,7 +10,7 @@ use serde_json::{Map, json};
 use super::{explorer::script_safe, table::HtmlTable};
 use crate::model::{
     by_pegs::Breakdown,
-    table::{Cell, Table},
+    table::{Datum, TextTable},
 };
 
 /// The plot's edges within the chart's 640 by 400 units.
@@ -37,7 +37,7 @@ pub struct Chart {
     curves: Vec<Curve>,
     /// Whether the breakdowns that are not shown are drawn faintly. Bars would hide each other.
     has_others: bool,
-    table: Table,
+    table: TextTable,
     data: String,
 }
 
@@ -50,7 +50,7 @@ struct Curve {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Mark {
+enum Plot {
     Line,
     Bars,
 }
@@ -64,12 +64,12 @@ struct Axes {
 impl Chart {
     /// Lines for the reachable and the winning positions. `None` if there are no levels.
     pub fn of_levels(board: &Board, levels: &[Breakdown]) -> Option<Self> {
-        Self::new(board, levels, "Positions", &["Reachable", "Winning"], Mark::Line)
+        Self::new(board, levels, "Positions", &["Reachable", "Winning"], Plot::Line)
     }
 
     /// Bars for the games that end with each number of pegs. `None` if no start's are known.
     pub fn of_endings(board: &Board, endings: &[Breakdown]) -> Option<Self> {
-        Self::new(board, endings, "Games", &["Games"], Mark::Bars)
+        Self::new(board, endings, "Games", &["Games"], Plot::Bars)
     }
 
     /// Draws the series that have these `titles`.
@@ -78,7 +78,7 @@ impl Chart {
         breakdowns: &[Breakdown],
         noun: &'static str,
         titles: &[&'static str],
-        mark: Mark,
+        mark: Plot,
     ) -> Option<Self> {
         let first = breakdowns.first()?;
         let most_pegs = (board.hole_count() as u32 - 1).max(2);
@@ -93,12 +93,12 @@ impl Chart {
         };
         let mut data = Map::new();
         for breakdown in breakdowns {
-            let Table { columns, rows, .. } = breakdown.table();
+            let TextTable { columns, rows, .. } = breakdown.table();
             let entry = json!({
                 "subject": breakdown.subject,
                 "topic": breakdown.topic,
                 "titles": columns.iter().map(|column| &column.title).collect::<Vec<_>>(),
-                "rows": rows.iter().map(|row| row.iter().map(Cell::text).collect()).collect::<Vec<Vec<_>>>(),
+                "rows": rows.iter().map(|row| row.iter().map(Datum::text).collect()).collect::<Vec<Vec<_>>>(),
                 "curves": titles.iter().map(|&title| (title.to_owned(), drawn(breakdown, title).into())).collect::<Map<_, _>>(),
             });
             data.insert(breakdown.id.clone(), entry);
@@ -108,7 +108,7 @@ impl Chart {
             pegs: axes.peg_ticks(),
             powers: axes.power_ticks(),
             curves: titles.iter().map(curve).filter(|curve| !curve.all.is_empty()).collect(),
-            has_others: breakdowns.len() > 1 && mark == Mark::Line,
+            has_others: breakdowns.len() > 1 && mark == Plot::Line,
             table: first.table(),
             data: script_safe(&data.into()),
         })
@@ -136,13 +136,13 @@ impl Axes {
     }
 
     /// The SVG path of a series, from the power of ten at each number of pegs.
-    fn path(&self, mark: Mark, powers: &[(u32, f64)]) -> String {
+    fn path(&self, mark: Plot, powers: &[(u32, f64)]) -> String {
         let half_width = (BAR_SHARE / 2.0 * (RIGHT - LEFT) / f64::from(self.most_pegs)).round();
         let piece = |(index, &(pegs, power)): (usize, &(u32, f64))| {
             let (x, y) = (self.x(pegs), self.y(power));
             match mark {
-                Mark::Line => format!("{}{x} {y}", if index == 0 { 'M' } else { 'L' }),
-                Mark::Bars => format!("M{} {BOTTOM}V{y}H{}V{BOTTOM}Z", x - half_width, x + half_width),
+                Plot::Line => format!("{}{x} {y}", if index == 0 { 'M' } else { 'L' }),
+                Plot::Bars => format!("M{} {BOTTOM}V{y}H{}V{BOTTOM}Z", x - half_width, x + half_width),
             }
         };
         powers.iter().enumerate().map(piece).collect()

@@ -22,7 +22,7 @@ use crate::{
 
 pub fn data(checked: &CheckedAnalysis<'_>) -> String {
     let board = &checked.board;
-    let fields = fields::scalars(checked, Subject::Pair);
+    let fields = fields::scalars_of(checked, Subject::Pair);
     let scales: Vec<_> = fields.iter().filter_map(|&field| Scale::of(checked, field)).collect();
     let distinct = checked.distinct_pairs().filter(|pair| !pair.fails_class_test());
     let permutation = |symmetry: &Symmetry| board.holes().map(|hole| symmetry.hole(hole).index()).collect::<Vec<_>>();
@@ -74,7 +74,7 @@ fn start(checked: &CheckedAnalysis<'_>, start: &CheckedStart<'_>) -> Value {
         let representative = &checked.pairs[pair.orbit.representative];
         json!([pair.hole.index(), pair.id(), symmetry(checked, holes(representative), holes(pair))])
     };
-    let measures = fields::scalars(checked, Subject::Start)
+    let measures = fields::scalars_of(checked, Subject::Start)
         .into_iter()
         .map(|field| (fields::column_title(field), start.quantity(field)));
     let facts = [("Fewest pegs".to_owned(), start.fewest_pegs())].into_iter().chain(measures);
