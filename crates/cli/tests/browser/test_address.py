@@ -27,8 +27,8 @@ class AddressTests:
         folder = Path(cls.enterClassContext(tempfile.TemporaryDirectory()))
         cls.browser = cls.enterClassContext(cls.start_browser(folder / "browser"))
         cls.english = write_report(folder / "english.html", atlas("english")).as_uri()
-        small = analyze("triangle10")
-        cls.several = write_report(folder / "several.html", small, small, small, atlas("triangle15")).as_uri()
+        small = map(analyze, ("triangle10", "3x4", "4x4"))
+        cls.several = write_report(folder / "several.html", *small, atlas("triangle15")).as_uri()
         (folder / "other.html").write_text("<!doctype html><title>Another page</title>")
         cls.other = (folder / "other.html").as_uri()
 
@@ -91,8 +91,28 @@ class AddressTests:
         self.assert_shows(shown("e5", "b5", "Shortest"), "#board-4")
         self.assertTrue(self.is_in_sight("#board-4 .explorer"))
 
+    def test_a_board_that_is_opened_by_its_heading_is_in_the_address(self):
+        self.open(self.several)
+        self.click("#board-4 summary")
+        link = self.run_script("return location.href")
+        self.assertIn("#board=triangle15&start=a1&finish=a1", link)
+        self.click("#board-4 summary")
+        self.assertEqual(self.run_script("return location.href"), self.several)
+        self.open(link)
+        self.assertTrue(self.is_in_sight("#board-4 .explorer"))
+
+    def test_a_link_opens_its_board_again_after_that_was_closed(self):
+        self.open(self.several)
+        is_open = "return document.querySelector('#board-2 details').open"
+        for _ in range(2):
+            self.click("#comparison li [href='#board-2']")
+            WebDriverWait(self, 10).until(lambda _: self.run_script(is_open))
+            self.click("#board-2 summary")
+            self.assertFalse(self.run_script(is_open))
+
     def test_a_link_to_what_the_report_lacks_says_so(self):
-        for fragment, lacking in (("start=c2&finish=<b>", "finish <b>"), ("board=french", "board french")):
+        links = {"start=c2&finish=<b>": "finish <b>", "board=french": "board french", "game=best": "game best"}
+        for fragment, lacking in links.items():
             self.open(f"{self.english}#{fragment}")
             notice = self.browser.find_element("css selector", "#bad-address").text
             self.assertEqual(notice, f"The address names what this report does not have: {lacking}.")

@@ -138,6 +138,48 @@ class Report(unittest.TestCase):
         self.find("[data-action=last]").click()
         self.assertEqual(len(self.holes(".outcome .peg")), 8)
 
+    def test_another_pair_ends_the_shortest_game(self):
+        self.open(analyze("triangle15 --measure games"))
+        for choice in (".finish [data-hole=a2]", ".start [data-hole=a3]"):
+            Select(self.find(".game-choice")).select_by_value("shortest_game")
+            self.find(choice).click()
+            self.assertRegex(self.find(".outcome .heading b").text, "a1 → a2 is impossible by class|a3 → a3 is solv")
+            self.assertNotIn("game=", self.browser.current_url)
+
+    def test_the_player_of_a_graph_names_the_vertex_that_is_jumped(self):
+        self.open(analyze("-", stdin=json.dumps({"edges": [["a", "b"], ["b", "c"]]})))
+        self.choose("a", "a")
+        self.find("[data-action=next]").click()
+        self.assertEqual(self.find(".progress").text, "Jump 1 of 1: c over b to a. 1 peg left.")
+        self.assertEqual(self.find(".moves").text, "c-(b)-a")
+
+    def test_no_count_breaks_across_lines(self):
+        broken = """
+            const walker = document.createTreeWalker(document.querySelector("main"), NodeFilter.SHOW_TEXT);
+            const [range, broken] = [document.createRange(), []];
+            for (let node; (node = walker.nextNode()); ) {
+                for (const { 0: count, index } of node.data.matchAll(/\\d+(,\\d{3})+/g)) {
+                    range.setStart(node, index);
+                    range.setEnd(node, index + count.length);
+                    if (range.getClientRects().length > 1) broken.push(count);
+                }
+            }
+            return broken;"""
+        for width in (1280, 900, 360):
+            self.open(atlas("english"), atlas("french"), width=width)
+            self.assertEqual((self.browser.execute_script(broken), self.each("wbr")), ([], []), width)
+            self.assertEqual(self.each("html", "node.scrollWidth - node.clientWidth"), [0], width)
+
+    def test_a_table_says_what_it_hides(self):
+        self.open(atlas("english"), width=900)
+        self.assertEqual(self.find("#evidence-1 .more").text.count("columns"), 0)
+        cue = self.find(".levels .more")
+        WebDriverWait(self.browser, 10).until(lambda _: cue.text == "Scroll for more rows ↓ and columns →")
+        self.each(".levels .scroll", "node.scrollTo(1e6, 1e6)")
+        WebDriverWait(self.browser, 10).until(lambda _: cue.text == "")
+        self.open(atlas("english"), scripts=False)
+        self.assertEqual(set(self.each(".scroll", "node.scrollHeight - node.clientHeight")), {0})
+
     def test_the_chart_of_endings_follows_the_start(self):
         self.open(analyze("triangle15 --measure games"))
         self.choose("b2", "a1")
@@ -148,13 +190,13 @@ class Report(unittest.TestCase):
         self.assertEqual(bars, sum(count > 0 for count in games))
 
     def test_what_was_not_measured_or_analysed_is_labelled(self):
-        self.open(atlas("wiegleb"))
+        self.open(self.english)
         self.assertIn("may not be the fewest moves", self.find(".player").text)
         self.assertIn("Shortest not measured", " ".join(self.find(".finish .facts").text.split()))
-        self.open(atlas("wiegleb-central"))
-        self.assertIn("22 moves. No solution has fewer moves.", self.find(".player").text)
+        self.open(analyze("triangle15 --start a1 --finish a1 --measure shortest"))
+        self.assertIn("10 moves. No solution has fewer moves.", self.find(".player").text)
         for panel in (".start", ".finish", ".holes"):
-            self.assertEqual(self.each(f"{panel} .idle .value"), ["\N{EN DASH}"] * 44)
+            self.assertEqual(self.each(f"{panel} .idle .value"), ["\N{EN DASH}"] * 14)
             self.assertIn("was not analysed", self.find(f"{panel} figcaption").text)
 
     def test_the_usual_game_comes_first_with_a_picture(self):
@@ -163,11 +205,11 @@ class Report(unittest.TestCase):
         self.assertLess(self.each(".usual-game svg", "node.getBoundingClientRect().bottom")[0], 600)
 
     def test_many_boards_make_a_light_page_that_fits(self):
-        names = "6x6 asymmetric diamond41 english french triangle28 wiegleb-central wiegleb"
+        names = "6x6 asymmetric diamond41 english french triangle21 triangle28 wiegleb"
         self.open(*map(atlas, names.split()))
         self.assertLess(len(self.each("*", "0")), 1000)
-        self.assertEqual(self.each("#comparison td a")[-2:], ["wiegleb (e5 → e5)", "wiegleb"])
-        self.assertEqual(self.each(".scroll", "node.scrollWidth - node.clientWidth"), [0, 0])
+        self.assertEqual(self.each("#comparison td a")[-2:], ["triangle28", "wiegleb"])
+        self.assertEqual(self.each("html, #comparison .scroll", "node.scrollWidth - node.clientWidth"), [0, 0])
         self.browser.find_element(By.CSS_SELECTOR, "#comparison tr:nth-child(5) a").click()
         WebDriverWait(self.browser, 10).until(lambda _: self.holes("#board-5 .start .chosen"))
         self.find("#board-4 summary").click()
@@ -221,7 +263,8 @@ class Report(unittest.TestCase):
     def test_a_name_stays_text_and_boards_stay_apart(self):
         name = "</script><img src=x onerror=console.error(1)>"
         renamed = {**self.triangle, "board": {**self.triangle["board"], "name": name}}
-        self.open(renamed, renamed)
+        other = analyze("triangle10")
+        self.open(renamed, {**other, "board": {**other["board"], "name": name}})
         self.assertEqual(self.each("#comparison td:first-child"), [name, f"{name} (2)"])
         self.find("#board-2 .start [data-hole=a3]").click()
         self.assertNotEqual(self.holes("#board-1 .start .chosen"), ["a3"])
@@ -230,8 +273,8 @@ class Report(unittest.TestCase):
     def test_a_phone_does_not_scroll_sideways(self):
         self.open(self.triangle, analyze("triangle120 --start a1 --time-limit 1s"), width=360)
         self.assertEqual(self.each("html", "node.scrollWidth - node.clientWidth"), [0])
-        self.open(atlas("english"), atlas("wiegleb-central"), width=390)
-        self.assertEqual(set(self.each("html, .scroll", "node.scrollWidth - node.clientWidth")), {0})
+        self.open(atlas("english"), atlas("french"), width=390)
+        self.assertEqual(set(self.each("html, section:not(.by-pegs) .scroll", "node.scrollWidth - node.clientWidth")), {0})
 
     def test_the_focus_stays_in_sight_on_a_phone(self):
         self.open(self.triangle, width=390)
@@ -246,6 +289,6 @@ class Report(unittest.TestCase):
             self.assertTrue(self.find(selector).is_displayed(), selector)
         controls = self.browser.find_elements(By.CSS_SELECTOR, "button, select, input")
         self.assertFalse(any(control.is_displayed() for control in controls))
-        self.open(*[self.triangle] * 4, scripts=False)
+        self.open(*map(analyze, ("3x3", "3x4", "4x4")), self.triangle, scripts=False)
         self.find("#board-4 summary").click()
         self.assertTrue(self.find("#board-4 .pairs table").is_displayed())

@@ -56,6 +56,16 @@ class Survey(unittest.TestCase):
             self.assertEqual(self.each("#boards td:first-child")[0], first)
             self.assertEqual(self.each("#boards path:last-child", "node.getAttribute('d')")[0].count("M"), dots)
 
+    def test_an_incomplete_row_is_marked_and_known_totals_are_exact(self):
+        # The verdicts are known at once, and the positions of 6x6 cannot be counted in this memory.
+        out = self.page.parent.with_name("incomplete")
+        asked = "--finish any --measure reachable --memory 16MiB --time-limit 5s"
+        pegsol("survey", "triangle10", "6x6", *asked.split(), "--out", out)
+        self.browser.get((out / "report.html").as_uri())
+        self.assertEqual([state.split()[0] for state in self.each("#boards td:nth-child(3)")], ["complete", "incomplete"])
+        self.assertEqual(self.each("#totals dd"), ["2", "2", "1", "1", "unknown", "unknown"])
+        self.assertLessEqual({"Incomplete", "Bounds", "Unknown"}, set(self.each(".terms dt")))
+
     def test_nothing_scrolls_sideways(self):
         for width in (1280, 390):
             self.open(width)

@@ -2,6 +2,7 @@
 
 use pegsol_core::{Board, Solution};
 use pegsol_report::Figure;
+use serde_json::json;
 
 use crate::{
     report::assert_committed,
@@ -106,4 +107,62 @@ fn a_name_stays_text() {
     let figure = Figure::position(&board, board.full());
     assert!(figure.to_svg().contains(r"<title>&#60;b&#62;&#38;\n\input{x}: 3 pegs</title>"));
     assert_eq!(figure.to_tikz().lines().next(), Some(r"% <b>&\n\input{x}: 3 pegs"));
+}
+
+/// A graph as `solve` reads it, with the first of its holes empty.
+fn graph(names: &[String], edges: impl Iterator<Item = [usize; 2]>) -> String {
+    let edges: Vec<_> = edges.map(|edge| edge.map(|end| &names[end])).collect();
+    json!({"holes": names, "edges": edges, "vacant": [names[0]]}).to_string()
+}
+
+fn cycle(names: &[String]) -> String {
+    graph(names, (0..names.len()).map(|at| [at, (at + 1) % names.len()]))
+}
+
+fn numbered(prefix: &str, count: usize) -> Vec<String> {
+    (0..count).map(|number| format!("{prefix}{number}")).collect()
+}
+
+#[test]
+fn the_holes_of_any_graph_are_apart_and_its_text_is_legible() {
+    let mut rng = fastrand::Rng::with_seed(3);
+    for round in 0..40 {
+        let (count, reach, extra) =
+            (if round < 8 { 128 } else { rng.usize(1..=128) }, [1, 2, 6, 128][round % 4], round % 3);
+        // Paths, long trees and bushy ones, some with more edges and some in several parts.
+        let mut edges: Vec<_> = (1..count).map(|b| [rng.usize(b.saturating_sub(reach)..b), b]).collect();
+        edges.extend((1..count * extra / 2).map(|_| [rng.usize(..count), rng.usize(..count)]).filter(|[a, b]| a != b));
+        edges.retain(|_| round % 5 != 4 || rng.bool());
+        let board = graph(&numbered(["v", "a_vertex_with_a_long_name_"][round % 7 / 6], count), edges.into_iter());
+
+        let svg = run_on("show - --format svg", &board).exits(0).stdout;
+        let lengths = |key| between(&svg, key, "\"").into_iter().map(|text| text.parse::<f64>().unwrap());
+        let centres: Vec<_> = lengths(" cx=\"").zip(lengths(" cy=\"")).collect();
+        let is_apart = |b: usize| centres[..b].iter().all(|(x, y)| (x - centres[b].0).hypot(y - centres[b].1) > 35.0);
+        assert!(centres.len() == count && (0..count).all(is_apart), "{board}");
+        let tikz = run_on("show - --format tikz", &board).exits(0).stdout;
+        assert!(between(&tikz, "scale=", ",")[0].parse::<f64>().unwrap() * 8.0 >= 4.99, "{board}");
+    }
+}
+
+#[test]
+fn a_game_on_a_graph_that_passes_a_page_is_written_under_its_start() {
+    let board = cycle(&numbered("v", 60));
+    let svg = run_on("solve - --format svg", &board).exits(0).stdout;
+    assert_eq!(discs(&svg, "pegs"), [59]);
+    let text = Vec::from_iter(between(&svg, "<text", "</text>").iter().map(|text| text.split_once('>').unwrap().1));
+    let game = text.concat().split_once("moves:").unwrap().1.replace(' ', "");
+    run_on(&format!("verify - --moves {game}"), &board).exits(0);
+}
+
+#[test]
+fn names_are_set_as_far_as_latex_can() {
+    let names = ["α", "Ω₁", "é", "центр", r"\input{x}", "5%^^M"].map(String::from);
+    run_on("show - --format tikz", cycle(&names))
+        .says(r"{$\alpha$}")
+        .says(r"{$\Omega$$_1$}")
+        .says("{é}")
+        .says(r"{\holename{\#4}{центр}}")
+        .says(r"{\textbackslash{}input\{x\}}")
+        .says(r"{5\%\textasciicircum{}\textasciicircum{}M}");
 }
