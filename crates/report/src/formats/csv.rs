@@ -78,21 +78,17 @@ impl PairRow<'_> {
         ]
     }
 
-    fn quantity(&self, field: Field) -> Quantity {
+    fn get(&self, field: Field) -> Measured<Value> {
         match field.subject() {
-            Subject::Start => self.checked.start_of(self.pair).quantity(field),
-            Subject::Pair => self.pair.quantity(field),
+            Subject::Start => self.checked.start_of(self.pair).entry.get(field),
+            Subject::Pair => self.pair.entry.get(field),
         }
     }
 
     fn values(&self, fields: &[Field]) -> Cells {
-        let get = |field: Field| match field.subject() {
-            Subject::Start => self.checked.start_of(self.pair).entry.get(field),
-            Subject::Pair => self.pair.entry.get(field),
-        };
-        let cell = |field| match get(field) {
+        let cell = |field| match self.get(field) {
             Measured::Known(Value::Game(game)) => game,
-            _ => self.quantity(field).exact().map(Scalar::digits).unwrap_or_default(),
+            value => Quantity::from(value).exact().map(Scalar::digits).unwrap_or_default(),
         };
         fields.iter().map(|&field| (field.name(), cell(field))).collect()
     }
@@ -107,7 +103,10 @@ impl PairRow<'_> {
     fn solution_and_gaps(&self, fields: &[Field]) -> Cells {
         let (pair, start) = (self.pair, self.checked.start_of(self.pair));
         let named = |is_gap: fn(Quantity) -> bool| {
-            let gaps = fields.iter().filter(|&&field| is_gap(self.quantity(field)));
+            let of = |field: Field| {
+                if field.subject() == Subject::Start { start.quantity(field) } else { pair.quantity(field) }
+            };
+            let gaps = fields.iter().filter(|&&field| is_gap(of(field)));
             gaps.map(|field| field.name()).collect::<Vec<_>>().join(" ")
         };
         vec![

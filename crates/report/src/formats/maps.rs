@@ -5,7 +5,11 @@ use pegsol_analyzer::analysis::VerdictKind;
 use pegsol_core::{Board, Hole, Position};
 
 use crate::{
-    model::{checked::CheckedAnalysis, entry::CheckedStart, scale::heat},
+    model::{
+        checked::CheckedAnalysis,
+        entry::{CheckedPair, CheckedStart},
+        scale::heat,
+    },
     plane,
     text::counted,
 };
@@ -69,13 +73,6 @@ struct MarkedHole {
     description: String,
 }
 
-/// How many of a hole's pairs are solvable and how many unknown.
-#[derive(Clone, Copy)]
-struct PairCounts {
-    solvable: usize,
-    unknown: usize,
-}
-
 impl Map {
     /// The meaning of each mark on the map that is not a number.
     pub fn key(&self) -> String {
@@ -90,37 +87,33 @@ impl Map {
 
     /// How many finishes each one-hole start has.
     pub fn of_starts(checked: &CheckedAnalysis<'_>) -> Self {
-        let pair_counts = |hole: Hole| {
+        let pairs = |hole: Hole| {
             let start = checked.starts.iter().find(|start| start.vacant == hole.into())?;
-            let count = |verdict| checked.finishes(start, verdict).len() as usize;
-            Some(PairCounts { solvable: count(VerdictKind::Solvable), unknown: count(VerdictKind::Unknown) })
+            Some(checked.pairs_of(start).iter().filter(|pair| !pair.is_impossible()).collect())
         };
-        Self::new(&checked.board, "Starting holes", "finishing hole", pair_counts)
+        Self::new(&checked.board, "Starting holes", "finishing hole", checked.board.holes().map(pairs).collect())
     }
 
     /// How many starts reach each finishing hole.
     pub fn of_finishes(checked: &CheckedAnalysis<'_>) -> Self {
         let listed = checked.finishing_holes();
-        let pair_counts = |hole| {
-            let open = listed.contains(hole).then(|| checked.ending_in(hole))?;
-            let solvable = open.iter().filter(|pair| pair.is_solvable()).count();
-            Some(PairCounts { solvable, unknown: open.len() - solvable })
-        };
-        Self::new(&checked.board, "Finishing holes", "start", pair_counts)
+        let pairs = checked.board.holes().map(|hole| listed.contains(hole).then(|| checked.ending_in(hole)));
+        Self::new(&checked.board, "Finishing holes", "start", pairs.collect())
     }
 
-    fn new(board: &Board, label: &'static str, noun: &str, pair_counts: impl Fn(Hole) -> Option<PairCounts>) -> Self {
+    /// `pairs` has, for each hole that was analysed, those of its pairs that are not impossible.
+    fn new(board: &Board, label: &'static str, noun: &str, pairs: Vec<Option<Vec<&CheckedPair<'_>>>>) -> Self {
         let geometry = Geometry::of(board);
-        let all: Vec<_> = board.holes().map(pair_counts).collect();
-        let counts = || all.iter().flatten().map(|pair_counts| pair_counts.solvable).filter(|&count| count > 0);
+        let solvable = |pairs: &Vec<&CheckedPair<'_>>| pairs.iter().filter(|pair| pair.is_solvable()).count();
+        let counts = || pairs.iter().flatten().map(solvable).filter(|&count| count > 0);
         let (least, most) = (counts().min().unwrap_or(0) as f64, counts().max().unwrap_or(0) as f64);
         let marked = |hole: Hole| {
-            let (class, value, description) = match all[hole.index()] {
+            let (class, value, description) = match pairs[hole.index()].as_ref().map(|it| (solvable(it), it.len())) {
                 None => ("idle", "–".to_owned(), "not analysed".to_owned()),
-                Some(PairCounts { solvable: 0, unknown: 0 }) => ("impossible", "×".to_owned(), format!("no {noun}")),
-                Some(PairCounts { solvable: 0, .. }) => ("unknown", "?".to_owned(), "unknown".to_owned()),
-                Some(PairCounts { solvable, unknown }) => {
-                    let (sign, words) = if unknown > 0 { ("≥", "at least ") } else { ("", "") };
+                Some((0, 0)) => ("impossible", "×".to_owned(), format!("no {noun}")),
+                Some((0, _)) => ("unknown", "?".to_owned(), "unknown".to_owned()),
+                Some((solvable, possible)) => {
+                    let (sign, words) = if solvable < possible { ("≥", "at least ") } else { ("", "") };
                     let description = format!("{words}{}", counted(solvable, noun));
                     (heat(solvable as f64, least, most), format!("{sign}{solvable}"), description)
                 }

@@ -1,20 +1,27 @@
 //! The report as GitHub-flavoured Markdown.
 
 use askama::Template;
+use pegsol_analyzer::Measure;
 use pegsol_core::Board;
 
 use crate::model::{
-    chapter::Chapter, checked::CheckedAnalysis, names, survey::SurveyText, table::TextTable, tables::Comparison,
+    by_pegs,
+    checked::CheckedAnalysis,
+    evidence, findings, names,
+    reproduce::{self, Reproduction},
+    survey::SurveyText,
+    table::TextTable,
+    tables::{self, Comparison},
     terms::terms,
+    usual_game::UsualGame,
 };
 
 #[derive(Template)]
 #[template(path = "report.md")]
-struct Document {
+struct Document<'a> {
+    analyses: &'a [CheckedAnalysis<'a>],
     title: String,
     comparison: Option<Comparison>,
-    /// Each with its board drawn in text.
-    chapters: Vec<(Chapter, String)>,
     /// What starts the heading of a part of a chapter.
     heading: &'static str,
     terms: Vec<(String, &'static str)>,
@@ -22,9 +29,9 @@ struct Document {
 
 pub fn render(analyses: &[CheckedAnalysis<'_>]) -> String {
     let document = Document {
+        analyses,
         title: names::report_title(analyses),
         comparison: Comparison::of(analyses),
-        chapters: analyses.iter().map(|checked| (Chapter::of(checked), hole_names(&checked.board))).collect(),
         heading: if analyses.len() > 1 { "###" } else { "##" },
         terms: terms(analyses),
     };

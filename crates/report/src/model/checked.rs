@@ -134,6 +134,10 @@ impl<'a> CheckedAnalysis<'a> {
         self.pairs.iter().filter(|pair| pair.entry.verdict == verdict).count()
     }
 
+    pub fn one_hole_starts(&self) -> usize {
+        self.starts.iter().filter(|start| start.vacant.len() == 1).count()
+    }
+
     /// How many starts have a solvable finish.
     pub fn solvable_starts(&self) -> usize {
         self.starts.iter().filter(|start| self.pairs_of(start).iter().any(CheckedPair::is_solvable)).count()

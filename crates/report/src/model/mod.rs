@@ -4,7 +4,6 @@
 //! loop over the analyzer's table of measures, through `fields` and `quantity`.
 
 pub mod by_pegs;
-pub mod chapter;
 pub mod checked;
 pub mod colouring;
 pub mod entry;

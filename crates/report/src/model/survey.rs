@@ -15,7 +15,7 @@ use super::{
 use crate::text::{counted, printable};
 
 /// A longer name is cut, so that the line of a large graph does not fill the table.
-const LONGEST_NAME: usize = 60;
+const LONGEST_NAME: usize = 40;
 
 pub struct SurveyText {
     pub title: String,
@@ -65,7 +65,7 @@ impl SurveyText {
 fn extreme(field: Field, value: Measured<Value>, (at_least, at_most): (Option<u32>, Option<u32>)) -> Quantity {
     match value {
         Measured::Absent => Quantity::Inapplicable,
-        Measured::Unknown if field == Field::Shortest => Quantity::between(at_least, at_most),
+        Measured::Unknown if field == Field::Shortest => Quantity::between(at_least.filter(|&n| n > 0), at_most),
         value => value.into(),
     }
 }

@@ -156,7 +156,7 @@ fn solvable_complements(checked: &CheckedAnalysis<'_>) -> Quantity {
     let pairs = checked.complement_problems();
     let solvable = pairs.iter().filter(|pair| pair.is_solvable()).count();
     let impossible = pairs.iter().filter(|pair| pair.is_impossible()).count();
-    let asked = checked.starts.iter().filter(|start| start.vacant.len() == 1).count();
+    let asked = checked.one_hole_starts();
     if pairs.is_empty() { Quantity::NotMeasured } else { Quantity::found(solvable, solvable + impossible < asked) }
 }
 

@@ -3,7 +3,7 @@
 use pegsol_analyzer::analysis::VerdictKind;
 use pegsol_core::{Hole, Position};
 
-use super::{checked::CheckedAnalysis, entry::CheckedStart};
+use super::checked::CheckedAnalysis;
 
 /// The answer, and the game to picture beside it.
 pub struct UsualGame {
@@ -24,19 +24,9 @@ impl UsualGame {
         };
         let place = if checked.board.centre() == Some(hole) { "the centre" } else { "the top corner" };
         let opening = format!("with {place} ({}) empty at first", checked.board.hole_name(hole));
-        match checked.starts.iter().find(|start| start.vacant == hole.into()) {
-            Some(start) => Self::from_start(checked, start, hole, place, &opening),
-            None => Self::featured(checked, format!("The usual game, {opening}, was not analysed.")),
-        }
-    }
-
-    fn from_start(
-        checked: &CheckedAnalysis<'_>,
-        start: &CheckedStart<'_>,
-        hole: Hole,
-        place: &str,
-        opening: &str,
-    ) -> Self {
+        let Some(start) = checked.starts.iter().find(|start| start.vacant == hole.into()) else {
+            return Self::featured(checked, format!("The usual game, {opening}, was not analysed."));
+        };
         let (solvable, impossible) =
             (checked.finishes(start, VerdictKind::Solvable), checked.finishes(start, VerdictKind::Impossible));
         let back_home = match checked.pairs_of(start).iter().find(|pair| pair.hole == hole) {

@@ -163,8 +163,9 @@ class Explorer {
       if (pair.reason) return { classes: "impossible", value: "×", description: `impossible by ${pair.reason}` };
       if (!pair.marks) return { classes: "unknown", value: "?", description: "unknown" };
       if (!measure) return { classes: "heat4", value: "✓", description: "solvable" };
-      const mark = pair.marks[index];
-      return { classes: mark.class, value: mark.label, description: `solvable; ${measure.title}: ${mark.text}` };
+      const [classes, value] = pair.marks[index];
+      const exactly = pair.facts[this.data.facts.indexOf(measure.title)];
+      return { classes, value, description: `solvable; ${measure.title}: ${exactly}` };
     });
     this.finishBoard.choose([this.choice.finish]);
 
@@ -180,7 +181,7 @@ class Explorer {
     };
     const isUsed = (mark) => this.finishBoard.holes.some((node) => node.lastChild.textContent === mark);
     const marks = Object.keys(meanings).filter(isUsed).map((mark) => meanings[mark]);
-    const isRange = (pair) => measure && /\d–|[≤≥]/.test(pair.marks?.[index].label);
+    const isRange = (pair) => measure && /\d–|[≤≥]/.test(pair.marks?.[index][1]);
     if ([...this.finishes.values()].some(isRange)) marks.push("A range holds a figure that is not yet proved.");
     const subject = `${measure?.title ?? "Verdict"} for each finish of ${start.name}${scale}.`;
     this.panels.finish.querySelector(".legend").textContent = [subject, ...marks].join(" ");

@@ -9,7 +9,8 @@ use serde_json::{Map, json};
 
 use super::{explorer::script_safe, table::HtmlTable};
 use crate::model::{
-    by_pegs::Breakdown,
+    by_pegs::{self, Breakdown},
+    checked::CheckedAnalysis,
     table::{Datum, TextTable},
 };
 
@@ -63,13 +64,13 @@ struct Axes {
 
 impl Chart {
     /// Lines for the reachable and the winning positions. `None` if there are no levels.
-    pub fn of_levels(board: &Board, levels: &[Breakdown]) -> Option<Self> {
-        Self::new(board, levels, "Positions", &["Reachable", "Winning"], Plot::Line)
+    pub fn of_levels(checked: &CheckedAnalysis<'_>) -> Option<Self> {
+        Self::new(&checked.board, &by_pegs::levels(checked), "Positions", &["Reachable", "Winning"], Plot::Line)
     }
 
     /// Bars for the games that end with each number of pegs. `None` if no start's are known.
-    pub fn of_endings(board: &Board, endings: &[Breakdown]) -> Option<Self> {
-        Self::new(board, endings, "Games", &["Games"], Plot::Bars)
+    pub fn of_endings(checked: &CheckedAnalysis<'_>) -> Option<Self> {
+        Self::new(&checked.board, &by_pegs::endings(checked), "Games", &["Games"], Plot::Bars)
     }
 
     /// Draws the series that have these `titles`.

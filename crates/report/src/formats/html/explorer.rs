@@ -14,7 +14,6 @@ use crate::{
         colouring::Colourings,
         entry::{CheckedPair, CheckedStart},
         fields,
-        quantity::Quantity,
         scale::Scale,
         words,
     },
@@ -96,7 +95,7 @@ fn pair(board: &Board, pair: &CheckedPair<'_>, fields: &[Field], scales: &[Scale
     } else {
         value["facts"] = fields.iter().map(|&field| pair.quantity(field).to_string()).collect();
         if pair.is_solvable() {
-            value["marks"] = scales.iter().map(|scale| mark(scale, &pair.quantity(scale.field))).collect();
+            value["marks"] = scales.iter().map(|scale| json!(scale.mark(&pair.quantity(scale.field)))).collect();
         } else {
             value["stopped"] = words::stopped(pair.entry.limit).into();
         }
@@ -105,9 +104,4 @@ fn pair(board: &Board, pair: &CheckedPair<'_>, fields: &[Field], scales: &[Scale
         value["weights"] = weights.iter().map(i64::to_string).collect();
     }
     value
-}
-
-fn mark(scale: &Scale, quantity: &Quantity) -> Value {
-    let (class, label) = scale.mark(quantity);
-    json!({"class": class, "label": label, "text": quantity.to_string()})
 }

@@ -6,12 +6,23 @@ pub mod survey;
 mod table;
 
 use askama::Template;
+use pegsol_analyzer::Measure;
+use pegsol_core::Board;
 
 use self::{chart::Chart, table::HtmlTable};
 use super::maps::{Geometry, Map, Miniature, PITCH};
 use crate::{
     figure::Figure,
-    model::{chapter::Chapter, checked::CheckedAnalysis, names, tables::Comparison, terms::terms, words::VERSION},
+    model::{
+        by_pegs,
+        checked::CheckedAnalysis,
+        evidence, findings, names,
+        reproduce::{self, Reproduction},
+        tables::{self, Comparison},
+        terms::terms,
+        usual_game::UsualGame,
+        words::VERSION,
+    },
 };
 
 const STYLE: &str = concat!(
@@ -19,6 +30,7 @@ const STYLE: &str = concat!(
     include_str!("../../../templates/css/page.css"),
     include_str!("../../../templates/css/tables.css"),
     include_str!("../../../templates/css/explorer.css"),
+    include_str!("../../../templates/css/survey.css"),
 );
 
 const SCRIPT: &str = concat!(
@@ -39,66 +51,31 @@ const MOST_OPEN_ANALYSES: usize = 3;
 
 #[derive(Template)]
 #[template(path = "report.html")]
-struct Page {
+struct Page<'a> {
+    analyses: &'a [CheckedAnalysis<'a>],
     title: String,
     comparison: Option<Comparison>,
-    articles: Vec<Article>,
-    /// Whether the articles are closed at first.
-    is_folded: bool,
     /// The element for the heading of a part of an article.
     heading: &'static str,
     terms: Vec<(String, &'static str)>,
 }
 
-/// One analysis in the page.
-struct Article {
-    text: Chapter,
-    is_wide: bool,
-    /// Whether some start has several vacancies, and so is not on the map of starts.
-    has_other_starts: bool,
-    /// Whether only some holes were analysed as finishes.
-    has_few_finishes: bool,
-    usual_game: String,
-    starts: Map,
-    finishes: Map,
-    miniatures: Vec<Miniature>,
-    levels: Option<Chart>,
-    endings: Option<Chart>,
-    data: String,
-}
-
-impl Article {
-    fn of(checked: &CheckedAnalysis<'_>) -> Self {
-        let (text, board) = (Chapter::of(checked), &checked.board);
-        let start = Figure::position(board, board.complement(text.usual_game.vacant)).caption("The start");
-        let usual_game = match text.usual_game.finish {
-            Some(hole) => start.followed_by(hole.into()).caption("A win"),
-            None => start,
-        };
-        Self {
-            is_wide: Geometry::of(board).width > NARROW_COLUMNS * PITCH,
-            has_other_starts: checked.starts.iter().any(|start| start.vacant.len() > 1),
-            has_few_finishes: checked.pairs.len() < checked.starts.len() * board.hole_count(),
-            usual_game: usual_game.to_svg(),
-            starts: Map::of_starts(checked),
-            finishes: Map::of_finishes(checked),
-            miniatures: Miniature::all(checked),
-            levels: Chart::of_levels(board, &text.levels),
-            endings: text.endings.as_ref().and_then(|endings| Chart::of_endings(board, endings)),
-            data: explorer::data(checked),
-            text,
-        }
-    }
-}
-
 pub fn render(analyses: &[CheckedAnalysis<'_>]) -> String {
     let page = Page {
+        analyses,
         title: names::report_title(analyses),
         comparison: Comparison::of(analyses),
-        articles: analyses.iter().map(Article::of).collect(),
-        is_folded: analyses.len() > MOST_OPEN_ANALYSES,
         heading: if analyses.len() > 1 { "h3" } else { "h2" },
         terms: terms(analyses),
     };
     page.to_string()
+}
+
+/// The start of the usual game, and a win if there is one.
+fn picture(board: &Board, game: &UsualGame) -> String {
+    let start = Figure::position(board, board.complement(game.vacant)).caption("The start");
+    match game.finish {
+        Some(hole) => start.followed_by(hole.into()).caption("A win").to_svg(),
+        None => start.to_svg(),
+    }
 }

@@ -4,18 +4,12 @@ use askama::Template;
 use pegsol_analyzer::survey::Row;
 use pegsol_core::Board;
 
-use super::table::HtmlTable;
+use super::{STYLE, table::HtmlTable};
 use crate::{
     formats::maps::Geometry,
     model::{survey::SurveyText, words::VERSION},
     text::grouped,
 };
-
-const STYLE: &str = concat!(
-    include_str!("../../../templates/css/page.css"),
-    include_str!("../../../templates/css/tables.css"),
-    include_str!("../../../templates/css/survey.css"),
-);
 
 const SCRIPT: &str = concat!(
     include_str!("../../../templates/js/board.js"),
