@@ -274,7 +274,9 @@ class Report(unittest.TestCase):
         self.open(self.triangle, analyze("triangle120 --start a1 --time-limit 1s"), width=360)
         self.assertEqual(self.each("html", "node.scrollWidth - node.clientWidth"), [0])
         self.open(atlas("english"), atlas("french"), width=390)
-        self.assertEqual(set(self.each("html, section:not(.by-pegs) .scroll", "node.scrollWidth - node.clientWidth")), {0})
+        self.assertEqual(
+            set(self.each("html, section:not(.by-pegs) .scroll", "node.scrollWidth - node.clientWidth")), {0}
+        )
 
     def test_the_focus_stays_in_sight_on_a_phone(self):
         self.open(self.triangle, width=390)

@@ -62,7 +62,9 @@ class Survey(unittest.TestCase):
         asked = "--finish any --measure reachable --memory 16MiB --time-limit 5s"
         pegsol("survey", "triangle10", "6x6", *asked.split(), "--out", out)
         self.browser.get((out / "report.html").as_uri())
-        self.assertEqual([state.split()[0] for state in self.each("#boards td:nth-child(3)")], ["complete", "incomplete"])
+        self.assertEqual(
+            [state.split()[0] for state in self.each("#boards td:nth-child(3)")], ["complete", "incomplete"]
+        )
         self.assertEqual(self.each("#totals dd"), ["2", "2", "1", "1", "unknown", "unknown"])
         self.assertLessEqual({"Incomplete", "Bounds", "Unknown"}, set(self.each(".terms dt")))
 
