@@ -17,7 +17,7 @@ pub struct BoardFlags {
     /// A built-in name or a family such as triangle:8 (see `pegsol boards`), a file, or - for standard input [default: english]
     #[arg(value_hint = ValueHint::FilePath)]
     pub board: Option<PathBuf>,
-    /// The lines that pegs jump along: square (4 directions), diagonal (8) or triangular (6)
+    /// The lines that pegs jump along: square (4 directions), diagonal (8) or triangular (6); graph reads an edge list, adjacency list or matrix
     #[arg(long, value_name = "GRID", display_order = 50)]
     grid: Option<Grid>,
     /// What a file's symbols mean, such as peg=x,empty=o,none=-; goal=C and goal-peg=C mark the holes of the goal
@@ -164,6 +164,9 @@ impl Source {
 /// The built-in board that `path` names, on `grid` if one is given. `None` for a file or standard input.
 pub fn builtin(path: &Path, grid: Option<Grid>) -> Result<Option<Builtin>> {
     match Builtin::named(&path.to_string_lossy()) {
+        Ok(_) if grid == Some(Grid::Graph) => {
+            bail!("{} is built in, and --grid graph is for reading files; leave it out", input::label(path))
+        }
         Ok(mut builtin) => {
             if let Some(grid) = grid {
                 builtin.board = builtin.board.with_grid(grid);

@@ -13,7 +13,7 @@ fn bad_usage() {
         ("show 12x12", "128"),
         ("show 27x1", "letters"),
         ("show 0x5", "no holes"),
-        ("show --grid hex", "square, diagonal or triangular"),
+        ("show --grid hex", "square, diagonal, triangular or graph"),
         ("show --legend nonsense", "peg="),
         ("analyze --start a1", "no hole \"a1\""),
         ("analyze --finish d4,d1", "--finish takes one hole"),

@@ -3,6 +3,7 @@
 
 use std::fs;
 
+use regex::Regex;
 use serde_json::{Value, json};
 
 use crate::support::{Ran, command, pegsol, run, run_on, sample};
@@ -99,10 +100,11 @@ fn a_game_can_fail_without_a_losing_jump() {
 
 /// Whether a run has an outcome that `faults/expected.json` accepts.
 fn has_outcome(ran: &Ran, outcome: &Value) -> bool {
-    let has_text =
-        |key: &str, text: &str| outcome[key].as_str().is_some_and(|any| any.split('|').any(|it| text.contains(it)));
+    let has_text = |key: &str, text: &str| outcome[key].as_str().is_some_and(|part| text.contains(part));
     if ran.code == Some(2) {
-        return ran.stdout.is_empty() && has_text("refusal", &ran.stderr);
+        // A survey has a row for a bad board too.
+        return (ran.stdout.is_empty() || ran.json()["error"].is_string())
+            && outcome["refusal"].as_str().is_some_and(|it| Regex::new(it).unwrap().is_match(&ran.stderr));
     }
     let lines = ran.json_lines();
     let field = |key: &str| {
@@ -115,21 +117,41 @@ fn has_outcome(ran: &Ran, outcome: &Value) -> bool {
         || has_text("text", &ran.stdout)
 }
 
+/// The samples that are refused, though reading them is listed first.
+const NOT_READ: [&str; 7] = ["08-", "21-", "23-", "27-", "28-", "32-", "38-"];
+
 #[test]
 fn input_that_is_easily_misread_has_a_right_outcome() {
     let cases: Vec<Value> = serde_json::from_slice(&fs::read(sample("faults/expected.json")).unwrap()).unwrap();
-    assert_eq!(cases.len(), 21);
+    assert_eq!(cases.len(), 47);
     for case in cases {
         let words: Vec<&str> = case["run"].as_str().unwrap().split(' ').chain(["--format", "json"]).collect();
         let output = command(&words).current_dir(sample("faults")).output().unwrap();
         // An analysis takes several lines.
         let mut ran = Ran::from(output);
         ran.stdout = serde_json::from_str::<Value>(&ran.stdout).map_or(ran.stdout.clone(), |json| json.to_string());
+        let rank = case["accept"].as_array().unwrap().iter().position(|outcome| has_outcome(&ran, outcome));
         assert!(
-            case["accept"].as_array().unwrap().iter().any(|outcome| has_outcome(&ran, outcome)),
+            rank == Some(0) || rank.is_some() && NOT_READ.iter().any(|it| words.concat().contains(it)),
             "{case}: {ran:#?}"
         );
     }
+}
+
+#[test]
+fn every_command_reads_a_matrix_as_a_graph_when_told() {
+    let matrix = "0 1 0 0\n1 0 1 0\n0 1 0 1\n0 0 1 0\n";
+    for line in
+        ["show -", "solve - --vacant v1", "hint - --vacant 2", "verify - --vacant v1 --moves v3-v1,v0-v2", "analyze -"]
+    {
+        assert_eq!(
+            run_on(&format!("{line} --grid graph --format json"), matrix).exits(0).json()["board"]["grid"],
+            "graph"
+        );
+        run_on(line, matrix).refuses("--grid graph");
+    }
+    assert_eq!(run_on("show - --grid square --format json", matrix).exits(0).json()["pegs"][0], "b1");
+    run("show english --grid graph").refuses("built in");
 }
 
 #[test]

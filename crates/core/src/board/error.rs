@@ -18,7 +18,7 @@ pub enum BoardError {
     #[error("there is no built-in board {0:?}; `pegsol boards` lists them")]
     UnknownBoard(String),
     /// No grid has this name.
-    #[error("there is no grid {0:?}; use square, diagonal or triangular")]
+    #[error("there is no grid {0:?}; use square, diagonal, triangular or graph")]
     UnknownGrid(String),
     /// The board has no holes.
     #[error("the board has no holes; draw `o` for a peg and `.` for an empty hole")]

@@ -14,9 +14,9 @@ const HEADERS: [&str; 3] = [">>graph6<<", ">>sparse6<<", ">>digraph6<<"];
 const ZERO: u8 = b'?';
 const FULL: u8 = b'~';
 
-/// A line without its header and the spaces around it.
+/// A line without its header, and the spaces and quotes around it.
 pub(crate) fn bare(line: &str) -> &str {
-    let line = line.trim();
+    let line = line.trim().trim_end_matches([',', ';']).trim_matches(['"', '\'']);
     HEADERS.iter().find_map(|header| line.strip_prefix(header)).unwrap_or(line).trim_start()
 }
 
@@ -25,7 +25,9 @@ pub(super) fn decode(line: &str) -> Result<Vec<Position>, BoardError> {
     let (is_sparse, text) = match line.as_bytes() {
         [b':', rest @ ..] => (true, rest),
         [b';', ..] => return Err(BoardError::Graph6("it is incremental sparse6; convert it with `nauty-copyg -s`")),
-        [b'&', ..] => return Err(BoardError::Graph6("it is a directed graph; convert it with `nauty-underlyingg`")),
+        [b'&', ..] => {
+            return Err(BoardError::Graph6("it is a directed graph in digraph6; convert it with `nauty-underlyingg`"));
+        }
         text => (false, text),
     };
     if !text.iter().all(|byte| (ZERO..=FULL).contains(byte)) {

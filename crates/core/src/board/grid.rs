@@ -65,11 +65,11 @@ impl fmt::Display for Grid {
     }
 }
 
-/// Only a lattice can be asked for by name.
+/// A list of lines cannot be asked for by name.
 impl FromStr for Grid {
     type Err = BoardError;
     fn from_str(text: &str) -> Result<Self, BoardError> {
-        [Self::Square, Self::Diagonal, Self::Triangular]
+        [Self::Square, Self::Diagonal, Self::Triangular, Self::Graph]
             .into_iter()
             .find(|grid| grid.name().eq_ignore_ascii_case(text))
             .or(text.eq_ignore_ascii_case("triangle").then_some(Self::Triangular))

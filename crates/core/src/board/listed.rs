@@ -2,6 +2,8 @@
 
 use std::{borrow::Cow, collections::HashMap, sync::LazyLock};
 
+use unicode_normalization::UnicodeNormalization;
+
 use super::error::{BoardError, MAX_JUMPS, MAX_NAME_LENGTH, excerpt};
 use crate::game::{Hole, Jump, MAX_HOLES, Position};
 
@@ -91,11 +93,17 @@ impl Joins {
         }
     }
 
-    /// The hole with just this name, or else the only one that differs from it in letter case alone.
+    /// The hole with just this name, or else the only one that differs from it in letter case or Unicode spelling.
     pub fn hole(&self, name: &str) -> Option<Hole> {
-        let alike = (0..self.names.len()).filter(|&i| self.names[i].eq_ignore_ascii_case(name)).map(Hole::new);
-        alike.clone().find(|hole| self.names[hole.index()] == name).or_else(|| Position::from_iter(alike).single())
+        let is_alike = |&at: &usize| normal_form(&self.names[at]).eq_ignore_ascii_case(&normal_form(name));
+        let exact = self.names.iter().position(|other| other == name).map(Hole::new);
+        exact.or_else(|| Position::from_iter((0..self.names.len()).filter(is_alike).map(Hole::new)).single())
     }
+}
+
+/// What names are compared by. A board keeps its own spelling, since stored results name holes by it.
+pub(crate) fn normal_form(name: &str) -> Cow<'_, str> {
+    if name.is_ascii() { name.into() } else { name.nfc().collect() }
 }
 
 /// Makes two holes neighbours.

@@ -14,7 +14,6 @@ mod symmetry;
 
 use std::sync::{Arc, OnceLock};
 
-pub(crate) use self::names::parse_cell;
 pub use self::{
     builtin::Builtin,
     class::{Class, Classes},
@@ -28,6 +27,7 @@ use self::{
     listed::Joins,
     symmetry::top_left,
 };
+pub(crate) use self::{listed::normal_form, names::parse_cell};
 use crate::game::{Hole, Jump, MAX_HOLES, Position};
 
 /// Holes and the jumps among them: those of a lattice, of a graph, or of a list. Cloning is cheap.

@@ -2,41 +2,28 @@
 
 use std::borrow::Cow;
 
-use encoding_rs::{CoderResult, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use encoding_rs::{UTF_8, WINDOWS_1252};
 
 use super::error::{Cause, MAX_INPUT_BYTES, Result};
 
-/// Reads UTF-8, UTF-16 or Windows-1252, and ends every line with LF or CRLF.
+/// Reads UTF-8, Windows-1252 or what a byte-order mark names, and ends every line with LF.
 ///
 /// The code page is not left to chardetng, which is made for prose: of 100 random boards in Windows-1252, it misread
-/// 34 drawn with `X°-` and all drawn with `•–`. Nor does it know UTF-16 without a byte-order mark.
+/// 34 drawn with `X°-` and all drawn with `•–`.
 pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>> {
-    let too_long = || Cause::Over(MAX_INPUT_BYTES >> 20, "MiB of text").into();
-    let encoding = match (bytes, str::from_utf8(bytes)) {
-        _ if bytes.len() > MAX_INPUT_BYTES => return Err(too_long()),
-        ([1..=127, 0, 1..=127, 0, ..], _) => UTF_16LE,
-        ([0, 1..=127, 0, 1..=127, ..], _) => UTF_16BE,
-        (_, Ok(text)) => return as_lines(text.trim_start_matches('\u{feff}').into()),
-        _ => WINDOWS_1252,
-    };
-    // The decoder obeys a byte-order mark. It stops when the room is full, so the limit holds for its output too.
-    let mut text = String::with_capacity((3 * bytes.len() + 16).min(MAX_INPUT_BYTES));
-    match encoding.new_decoder().decode_to_string(bytes, &mut text, true).0 {
-        CoderResult::InputEmpty => as_lines(text.into()),
-        CoderResult::OutputFull => Err(too_long()),
-    }
-}
-
-fn as_lines(text: Cow<'_, str>) -> Result<Cow<'_, str>> {
-    // DOS ends a file with Ctrl-Z.
-    let body = text.trim_end_matches('\x1a');
-    if body.bytes().any(|byte| matches!(byte, 0..=8 | 14..=26 | 28..=31)) {
+    let too_long = Cause::Over(MAX_INPUT_BYTES >> 20, "MiB of text");
+    let bytes = Some(bytes).filter(|bytes| bytes.len() <= MAX_INPUT_BYTES).ok_or(too_long.clone())?;
+    let (text, ..) = if str::from_utf8(bytes).is_ok() { UTF_8 } else { WINDOWS_1252 }.decode(bytes);
+    if text.len() > MAX_INPUT_BYTES {
+        return Err(too_long.into());
+    } else if text.bytes().any(|byte| matches!(byte, 0..=8 | 14..=25 | 28..=31)) {
         return Err(Cause::Binary.into());
-    } else if body.len() == text.len() && body.split('\r').skip(1).all(|after| after.starts_with('\n')) {
-        return Ok(text);
     }
-    let lines = body.split('\n').flat_map(|line| line.trim_end_matches('\r').split('\r'));
-    Ok(lines.fold(String::with_capacity(body.len() + 1), |text, line| text + line + "\n").into())
+    // DOS ends a file with Ctrl-Z.
+    let end_lines = |text: Cow<'_, str>| {
+        ["\r\r\n", "\r\n", "\r", "\x1a"].iter().fold(text.into_owned(), |it, end| it.replace(end, "\n"))
+    };
+    Ok(if text.contains(['\r', '\x1a']) { end_lines(text).into() } else { text })
 }
 
 /// Drops colour codes, invisible characters and a web page's tags, and undoes what word processors do to spaces,

@@ -53,6 +53,10 @@ impl ReadError {
         format!("{line}{}{}", self.cause, String::from_iter(choices))
     }
 
+    pub(crate) fn offer_picture(self) -> Self {
+        self.offer(vec![("grid", "square".into())], " reads it as a picture")
+    }
+
     pub(crate) fn offer(mut self, options: Vec<(&'static str, String)>, outcome: &str) -> Self {
         self.choices.push((options, outcome.to_owned()));
         self
@@ -79,9 +83,11 @@ pub enum Cause {
     Over(usize, &'static str),
     #[error("this is too large for a board, which has at most {MAX_HOLES} holes and 26 columns; use a smaller one")]
     TooLarge,
-    #[error("the input is binary, not text; save it as plain text, CSV or JSON")]
+    #[error("the input is binary, or UTF-16 without a byte-order mark; save it as text in UTF-8")]
     Binary,
-    #[error("{0}; draw the board with `o` for a peg and `.` for an empty hole, or give a grid of numbers")]
+    #[error(
+        "{0}; draw the board with `o` for a peg and `.` for an empty hole, give a grid of numbers, or list a graph's edges"
+    )]
     NoPosition(&'static str),
     #[error("the input holds {0} positions, not one; a blank line starts another, so draw a row without holes as `#`s")]
     Several(usize),
@@ -135,6 +141,10 @@ pub enum Cause {
     HalfMove,
     #[error("these holes could be one move or several; join the holes of each move with `-`")]
     Unjoined,
+    #[error(
+        "these holes make no jump; join a move's holes with `-`, head a table's columns `from` and `to`, and remove any picture in digits"
+    )]
+    NoJump,
     #[error("the jump {0} does not pass over {1}; correct one of the three holes")]
     WrongOver(String, String),
     #[error("the board has no hole at row {row}, column {column}; both are counted from {first}")]
@@ -147,7 +157,25 @@ pub enum Cause {
     TooManyMoves,
     #[error("the file has no graph; give one a line, in graph6 or sparse6")]
     NoGraph,
-    #[error("this level has both edges and lines; keep one of them")]
+    #[error("no edges were found; write an edge list (`0 1`), an adjacency list (`1: 2 3`) or a matrix of 0s and 1s")]
+    NoEdges,
+    #[error("{0:?} {1}")]
+    GraphRow(String, &'static str),
+    #[error("this may be the edges or the adjacency matrix of a graph, or a picture")]
+    MaybeGraph,
+    #[error(
+        "this is a graph in {0}, which is not read; convert it to graph6, as NetworkX does with `nx.write_graph6(nx.Graph(nx.{1}(FILE)), \"out.g6\")`"
+    )]
+    OtherFormat(&'static str, &'static str),
+    #[error("this is graph6 within other text; give the codes alone, a graph a line")]
+    QuotedGraph6,
+    #[error("this is a graph in {0}, which is not read; keep only the two holes of each edge, an edge a line")]
+    OtherList(&'static str),
+    #[error(
+        "{0:?} gives the board layers, or sides that wrap, but a grid is flat; list the board's \"lines\" of three holes, or remove that"
+    )]
+    OtherRules(String),
+    #[error("this level has both edges and lines, or either twice; keep one of them")]
     EdgesAndLines,
     #[error(
         "{0:?} is not an edge of two holes or a line of three; write [\"a\", \"b\"] in edges and [\"a\", \"b\", \"c\"] in lines"
@@ -174,6 +202,10 @@ pub enum Cause {
 impl Cause {
     pub const TOO_MANY_LEVELS: Self = Self::Over(MAX_LEVELS, "levels");
     pub const TOO_MUCH_TEXT: Self = Self::Over(MAX_TEXT, "lines in a row without a position");
+
+    pub fn maybe_graph() -> ReadError {
+        ReadError::from(Self::MaybeGraph).offer(vec![("grid", "graph".into())], " reads it as a graph").offer_picture()
+    }
 
     pub fn at(self, line: usize) -> ReadError {
         ReadError { line: Some(line), ..self.into() }

@@ -12,7 +12,7 @@
 //! Every part of the input is used, or named in a [`Notice`], or the cause of a [`ReadError`]. Where two readings
 //! are plausible, the error offers both.
 //!
-//! `pack` takes a file through the stages. `decode` makes it text. `graphs`, or `data` for JSON and code, or else
+//! `pack` takes a file through the stages. `decode` makes it text. `graph`, or `data` for JSON and code, or else
 //! `picture` cuts that into levels: each is a sheet of cells, and the `details` beside it. `interpret` settles the
 //! sheet's symbols and grid, and `goal` the level's own goal.
 
@@ -21,15 +21,16 @@ mod decode;
 mod details;
 mod error;
 mod goal;
-mod graphs;
+mod graph;
 mod interpret;
+mod lexer;
 mod moves;
 mod notice;
 mod pack;
 mod picture;
 
 pub use error::{MAX_INPUT_BYTES, MAX_LEVELS, MAX_NESTING, ReadError};
-pub use graphs::{is_graph6, is_graph6_remark};
+pub use graph::nauty::{is_graph6, is_graph6_remark};
 pub use interpret::{Legend, Options, Reading};
 pub use moves::{Game, GameOptions, read_game};
 pub use notice::Notice;

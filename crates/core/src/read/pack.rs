@@ -5,11 +5,11 @@ use std::{borrow::Cow, fmt};
 use super::decode::decode;
 use super::details::{Draft, Drafts};
 use super::error::{Cause, MAX_LEVELS, Result};
-use super::interpret::{Interpreter, Legend, Options, Reading};
+use super::interpret::{Interpreter, Legend, Options, Reading, Sheet};
 use super::notice::Notice;
 use super::picture::{Pictures, tatham};
-use super::{data, graphs};
-use crate::game::Goal;
+use super::{data, graph};
+use crate::{board::Grid, game::Goal};
 
 /// The most pieces that blank lines may cut one picture into: the rows of any board that is drawn double-spaced.
 const MAX_PIECES: usize = 32;
@@ -54,7 +54,7 @@ pub fn read_levels<'a>(bytes: &'a [u8], name: &str, options: &Options) -> Result
     let unread = Remainder::try_new((text, options.legend.clone().unwrap_or_default()), |(text, legend)| {
         let drafts;
         (drafts, count) = cut(text, name, legend, &mut interpreter)?;
-        interpreter.learn().map(|()| drafts)
+        if options.grid == Some(Grid::Graph) { Ok(drafts) } else { interpreter.learn().map(|()| drafts) }
     })?;
     Ok(Levels { unread, interpreter, done: 0, count })
 }
@@ -75,11 +75,32 @@ fn cut<'a>(
     legend: &'a Legend,
     interpreter: &mut Interpreter,
 ) -> Result<(Drafts<'a>, usize)> {
+    let one = |draft: Draft| (Box::new([draft].into_iter()) as Drafts, 1);
+    let (grid, has_legend) = (interpreter.options.grid, *legend != Legend::default());
     if text.trim_start().starts_with("SAVEFILE:") {
-        return Ok((Box::new([tatham::read_save(text)?].into_iter()), 1));
-    } else if *legend == Legend::default() && graphs::is_graph6(text, name) {
-        return graphs::cut(text);
-    } else if let (drafts, count @ 1..) = data::find_levels(text, legend, interpreter)? {
+        return tatham::read_save(text).map(one);
+    } else if !has_legend && graph::nauty::is_graph6(text, name) {
+        return graph::nauty::cut(text);
+    }
+    graph::refuse_other_formats(text)?;
+    if grid == Some(Grid::Graph) {
+        // JSON with keys, and matrices in a pack or in code, are found as any other levels are.
+        return graph::text::read(text).map(one).or_else(|error| {
+            let (drafts, count) = cut_levels(text, legend, interpreter).or(Err(error.clone()))?;
+            let mut drafts = drafts.peekable();
+            let is_graph = |sheet: &Sheet| sheet.listed.is_some() || sheet.matrix().is_some();
+            let has_keys = text.trim_start().starts_with('{') && text.contains("\":");
+            let has_graph = drafts.peek().is_some_and(|draft| draft.sheet.as_ref().map_or(has_keys, is_graph));
+            if has_graph { Ok((Box::new(drafts) as Drafts, count)) } else { Err(error) }
+        });
+    } else if let Some(draft) = (grid.is_none() && !has_legend).then(|| graph::text::guess(text)).flatten() {
+        return draft.map(one);
+    }
+    cut_levels(text, legend, interpreter)
+}
+
+fn cut_levels<'a>(text: &'a str, legend: &'a Legend, interpreter: &mut Interpreter) -> Result<(Drafts<'a>, usize)> {
+    if let (drafts, count @ 1..) = data::find_levels(text, legend, interpreter)? {
         return Ok((drafts, count));
     }
     let (pictures, mut count) = (Pictures::new(text, legend), 0);
@@ -110,6 +131,7 @@ impl Iterator for Levels<'_> {
         let mut goal = None;
         let reading = sheet.and_then(|sheet| {
             details.fault.take().map_or(Ok(()), Err)?;
+            let sheet = graph::settle(sheet, &details, &self.interpreter.options)?;
             let mut reading = self.interpreter.read(&sheet, details.named_grid(), details.hinted_grid)?;
             reading.notices.append(&mut details.notices);
             let has_own_legend = self.interpreter.follows_declared_legend(&reading);

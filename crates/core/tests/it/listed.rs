@@ -162,6 +162,8 @@ fn the_hole_that_is_jumped_is_named_where_the_ends_leave_it_open() {
         "1-(2)-3, 3-5",
         r#"[["a", "b", "c"], ["c", "e"]]"#,
         r#"{"solution": "a-(b)-c-e"}"#,
+        r#"[{"to": "c", "over": "b", "from": "a"}, {"from": "c", "to": "e"}]"#,
+        "n,from,via,to\n1,a,b,c\n2,c,d,e",
     ] {
         let jumps: Option<Solution> = read(text).unwrap().jumps.iter().map(|jump| jump.on(&board)).collect();
         assert_eq!(jumps.as_ref(), Some(&solution), "{text}");
@@ -173,6 +175,7 @@ fn the_hole_that_is_jumped_is_named_where_the_ends_leave_it_open() {
         ("a-(b)-c\nx-y", "line 2"),
         ("a-(b)", "lacks one of its ends"),
         ("c-e, a", "lacks one of its ends"),
+        ("a-(b)-c\nFinally the peg in c skips d", "line 2"),
         ("well played", "no moves"),
     ] {
         assert!(read(text).unwrap_err().to_string().contains(cause), "{text}");

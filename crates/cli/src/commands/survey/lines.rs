@@ -46,9 +46,10 @@ impl LineKind {
     }
 
     fn of(head: &[u8], name: &str) -> Option<Self> {
-        // Text in UTF-16 has zeros, and is left to the reader of whole files.
+        // Text in UTF-16, which has zeros, and lines that end in CR alone are left to the reader of whole files.
         let head = String::from_utf8_lossy(Some(head).filter(|head| !head.is_empty() && !head.contains(&0))?);
-        let head = head.trim_start_matches('\u{feff}');
+        let head =
+            Some(head.trim_start_matches('\u{feff}')).filter(|it| !it.lines().any(|it| it.trim().contains('\r')))?;
         let is_listed = |line: &str| {
             let json = serde_json::from_str::<Value>(line).unwrap_or_default();
             json["edges"].is_array() || json["lines"].is_array() && json["holes"].is_array()

@@ -78,7 +78,7 @@ pub struct Args {
     /// The form of the output
     #[arg(long, value_enum, default_value_t, ignore_case = true)]
     format: RowFormat,
-    /// The lines that pegs jump along: square (4 directions), diagonal (8) or triangular (6)
+    /// The lines that pegs jump along: square (4 directions), diagonal (8) or triangular (6); graph reads an edge list, adjacency list or matrix
     #[arg(long, value_name = "GRID")]
     grid: Option<Grid>,
     /// What the files' symbols mean, such as peg=x,empty=o,none=-

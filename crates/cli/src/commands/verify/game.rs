@@ -120,7 +120,7 @@ pub fn run(args: &Args, moves: &Path, limits: &Limits) -> Result<Exit> {
 /// `moves` is a file if one of that name exists, and otherwise the list itself.
 fn read_list(moves: &Path, puzzle: &Puzzle, notation: Option<Notation>) -> Result<Game> {
     let mut options = GameOptions::default();
-    (options.notation, options.count_from) = (notation, puzzle.start.count_from);
+    (options.notation, options.count_from, options.goal) = (notation, puzzle.start.count_from, Some(puzzle.goal));
     let read = |bytes: &[u8]| read_game(bytes, &puzzle.start.board, puzzle.start.pegs, options).map_err(advice::error);
     if input::is_stdin(moves) || moves.exists() {
         let label = input::label(moves);

@@ -1,10 +1,10 @@
 //! Recognizes the items that draw a board, and reads them as sheets.
 
-use super::lexer::{Item, Syntax};
 use super::parser::open;
 use crate::board::{Builtin, Grid, parse_cell};
 use crate::read::error::{Cause, MAX_CELLS, MAX_SIDE, Result};
 use crate::read::interpret::{Legend, Sheet, is_cell};
+use crate::read::lexer::{Item, Syntax};
 use crate::read::picture::{RowWords, TextLine, from_lines, from_table, has_words, is_picture, tatham};
 use crate::read::{decode::clean, details::Details};
 

@@ -2,18 +2,25 @@
 
 use super::board::{Expected, Recognizer};
 use super::joined;
-use super::lexer::{Item, Syntax};
 use super::parser::open;
-use crate::board::{Builtin, parse_cell};
+use crate::board::{Builtin, Grid, parse_cell};
 use crate::game::Position;
 use crate::read::details::{Details, Draft};
 use crate::read::error::{Cause, MAX_SIDE, Result, excerpt};
-use crate::read::interpret::{KeyRole, Legend, Place, Sheet};
+use crate::read::interpret::{KeyRole, Legend, Place, Sheet, is_listed};
+use crate::read::lexer::{Item, Syntax};
 use crate::read::{goal::Wish, notice::Notice};
 
 /// The level that an item is, if it is one. `fields` are the items in it.
 pub fn read(item: &Item, fields: &[Item], expected: Expected, legend: &Legend) -> Option<Draft> {
     let is_file = item.kind == Syntax::File;
+    if let (true, [list]) = (is_file, fields)
+        && list.label.is_empty()
+        && list.raw.contains("\"source\"")
+        && let Some(draft) = with_joins(&[Item { label: "links", ..*list }], legend)
+    {
+        return Some(draft);
+    }
     let draft = match (!is_file).then(|| Recognizer { legend, expected, width: None }.read(item, fields)).flatten() {
         Some(sheet) => Draft { details: Details::default(), sheet },
         None if fields.len() > MAX_SIDE || fields.iter().all(|field| field.label.is_empty()) => return None,
@@ -50,7 +57,13 @@ fn drawn(fields: &[Item], are_statements: bool, legend: &Legend) -> Option<Draft
     let size = |field: &Item| Some(field).filter(is_size)?.text().parse::<usize>().ok().filter(|&size| size > 0);
     let width = fields.iter().find_map(|field| size(field).filter(|_| !["height", "rows"].contains(&&*field.name())));
     let keyed = (0..fields.len()).filter(|&at| fields[at].key() == Some(KeyRole::Board));
-    let board = |at: usize| Some((at, picture(&fields[at], Expected::ByKey, width, legend)?));
+    let layers = |field: &Item| {
+        let is_grid = |it: &&Item| it.label.is_empty() && picture(it, Expected::InList, None, legend).is_some();
+        let has_layers = field.name() != "rows" && open(field).iter().filter(is_grid).count() > 1;
+        has_layers.then(|| Err(Cause::OtherRules(field.name().into()).at(field.line)))
+    };
+    let board =
+        |at: usize| Some((at, picture(&fields[at], Expected::ByKey, width, legend).or_else(|| layers(&fields[at]))?));
     let boards: Vec<_> = keyed.filter_map(board).collect();
     let sides = |sheet: &Result<Sheet>| sheet.iter().find_map(|it| Some([it.rows.len(), it.rows.first()?.width]));
     // Statements may each set a board of their own.
@@ -61,6 +74,10 @@ fn drawn(fields: &[Item], are_statements: bool, legend: &Legend) -> Option<Draft
     let mut others = [&fields[..at], &fields[at + 1..]].concat();
     others.retain(|field| !size(field).is_some_and(|size| sides(&sheet).unwrap_or_default().contains(&size)));
     let mut details = details(&others, legend);
+    if let Some(depth) = others.iter().find(|field| width.is_some() && field.name() == "depth" && field.raw != "1") {
+        details.other_rules = Some(Cause::OtherRules("depth".into()).at(depth.line));
+    }
+    details.is_drawn = fields[at].name() != "matrix";
     pack.into_iter().for_each(|pack| details.refuse(&pack.name(), pack.line));
     (!are_several && (pack.is_none() || fields[at].name() == "board")).then_some(Draft { details, sheet })
 }
@@ -115,6 +132,13 @@ fn places(field: &Item, holes: Option<&[Place]>) -> Result<Vec<Place>> {
     Ok(places)
 }
 
+/// The grid that a count or a list of directions suggests, unless it is the usual one.
+fn by_directions(field: &Item) -> Option<Grid> {
+    let count =
+        field.name().to_lowercase().starts_with("dir").then(|| field.raw.parse().unwrap_or(open(field).len()))?;
+    [Grid::Diagonal, Grid::Triangular].into_iter().find(|grid| grid.directions().len() == count)
+}
+
 /// What fields say about a level or a pack. Each is understood, refused or noted.
 pub fn details(fields: &[Item], legend: &Legend) -> Details {
     let mut details = Details::default();
@@ -146,6 +170,8 @@ pub fn details(fields: &[Item], legend: &Legend) -> Details {
             Some(KeyRole::Board) if (!is_scalar || name == "board") && picture().is_some() => {
                 details.refuse(&name, line)
             }
+            Some(KeyRole::Aside) if let Some(grid) = by_directions(field) => details.hinted_grid = Some(grid),
+            None if !is_scalar && is_listed(&name, "blocked walls obstacles") => details.refuse(&name, line),
             Some(KeyRole::Aside) => Notice::IgnoredKey(excerpt(&name)).add_to(&mut details.notices),
             _ => details.note(Notice::IgnoredKey(excerpt(&name)), &format!("{name:.60}: {text:.MAX_SIDE$}"), line),
         }

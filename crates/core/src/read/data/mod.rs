@@ -2,12 +2,11 @@
 //!
 //! An item is only the text that it spans, and the `parser` opens it when asked, so a large pack is never held as a
 //! tree. `search` finds the items that are levels, and `level` reads one, with the rows that `board` recognizes
-//! or the edges or lines that `joined` reads.
+//! or the edges, neighbours or lines that `joined` reads.
 
 mod board;
 mod joined;
 mod level;
-mod lexer;
 mod parser;
 mod search;
 

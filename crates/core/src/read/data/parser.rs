@@ -2,9 +2,9 @@
 
 use serde::de::IgnoredAny;
 
-use super::lexer::{Item, Lexer, Syntax};
 use crate::read::error::{Cause, MAX_LEVELS, MAX_NESTING, MAX_SIDE, Result};
 use crate::read::interpret::is_cell;
+use crate::read::lexer::{Item, Lexer, Syntax};
 
 /// How many lines are looked at to tell JSON Lines.
 const SAMPLE_LINES: usize = 20;

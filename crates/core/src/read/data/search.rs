@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use super::lexer::{Item, Lexer, Syntax};
 use super::parser::{check_limits, open};
 use super::{board::Expected, level};
 use crate::read::details::{Details, Draft, Drafts};
 use crate::read::error::{Cause, MAX_LEVELS, MAX_SIDE, Result};
-use crate::read::interpret::{Interpreter, KeyRole, Legend};
+use crate::read::interpret::{Interpreter, KeyRole, Legend, is_listed};
+use crate::read::lexer::{Item, Lexer, Syntax};
 use crate::{board::Grid, read::notice::Notice};
 
 /// Room for a few values around each level of the largest pack.
@@ -109,6 +109,11 @@ impl<'a> LevelSearch<'a, '_> {
         };
         let (first, ranks) = (self.found.len(), Vec::from_iter(fields.iter().map(rank)));
         let Some(best) = ranks.iter().copied().flatten().min() else { return Ok(false) };
+        let is_layers =
+            |field: &&Item| is_listed(&field.name(), "layers planes slices cube") && field.raw.starts_with('[');
+        if let Some(layers) = fields.iter().find(is_layers).filter(|_| best == Rank::Other) {
+            return Err(Cause::OtherRules(layers.name().into()).at(layers.line));
+        }
         let mut unused = Vec::new();
         for (field, rank) in fields.iter().zip(ranks) {
             let is_expected = field.key() == Some(KeyRole::Board) || field.label.is_empty() && fields.len() == 1;

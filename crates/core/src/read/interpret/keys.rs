@@ -77,6 +77,65 @@ pub fn key(text: &str) -> Option<KeyRole> {
     }
 }
 
+/// A key that lists what joins the holes of a board that is on no lattice.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum JoinsKey {
+    Edges,
+    /// Edges, or something else altogether.
+    Links,
+    Neighbours,
+    Lines,
+    /// Each line of three twice, once from either end.
+    Jumps,
+}
+
+pub fn joins_key(text: &str) -> Option<JoinsKey> {
+    Some(match &*text.to_lowercase().replace(['_', '-'], "") {
+        "edges" | "edgelist" => JoinsKey::Edges,
+        "links" | "connections" => JoinsKey::Links,
+        "adjacency" | "adj" | "adjacencylist" | "adjacencymatrix" | "neighbors" | "neighbours" => JoinsKey::Neighbours,
+        "lines" | "triples" => JoinsKey::Lines,
+        "jumps" => JoinsKey::Jumps,
+        _ => return None,
+    })
+}
+
+/// Which hole of a move, or end of an edge, a key or a column gives.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum End {
+    From,
+    Over,
+    To,
+    Direction,
+}
+
+/// What `source`, `over` or `toRow` gives: an end, and 0 for its hole, 1 for its row or 2 for its column.
+pub fn move_part(text: &str) -> Option<(End, u8)> {
+    let words = Some(text).filter(|text| (1..32).contains(&text.len()))?.to_snake_case();
+    words.split('_').try_fold((End::From, 0), |(end, axis), word| match word {
+        "from" | "source" | "src" | "start" | "origin" | "u" => Some((End::From, axis)),
+        "over" | "via" | "middle" | "mid" | "jumped" | "captured" | "removed" => Some((End::Over, axis)),
+        "to" | "target" | "dst" | "dest" | "destination" | "end" | "v" => Some((End::To, axis)),
+        "direction" | "dir" => Some((End::Direction, axis)),
+        "row" | "r" | "y" => Some((end, 1)),
+        "col" | "column" | "c" | "x" => Some((end, 2)),
+        _ => (words != word && is_listed(word, "hole peg pos position cell node id")).then_some((end, axis)),
+    })
+}
+
+/// The word with which a key, its value or a remark asks for jumps that no flat grid has.
+pub fn other_rules(text: &str) -> Option<String> {
+    const RULES: &str = "wrap wraps wrapped wrapping wraparound torus toroidal periodic cyclic cylinder cylindrical \
+        mobius klein circular layer layers 3d";
+    let words = text[..text.floor_char_boundary(MAX_SIDE)].to_snake_case();
+    let words =
+        Vec::from_iter(words.split('_').filter(|word| !is_listed(word, "around edges x y horizontal vertical")));
+    let is_denial = |at: usize| words.get(at).is_some_and(|word| is_listed(word, "false no not none null off 0 up"));
+    let is_denied = |at: usize| is_denial(at + 1) && words[at] != "layer";
+    let is_asked = |&at: &usize| is_listed(words[at], RULES) && !is_denied(at) && !is_denial(at.wrapping_sub(1));
+    (0..words.len()).find(is_asked).map(|at| words[at].to_owned())
+}
+
 /// Whether a key or a heading, such as `Final position`, is that of a goal.
 pub fn is_goal(text: &str) -> bool {
     matches!(key(text), Some(KeyRole::Target | KeyRole::Finish))

@@ -11,7 +11,7 @@ mod sheet;
 mod symbol;
 
 pub use conventions::{is_cell, role_of_word};
-pub use keys::{KeyRole, is_goal, key, mentions_goal};
+pub use keys::{End, JoinsKey, KeyRole, is_goal, joins_key, key, mentions_goal, move_part, other_rules};
 pub use legend::Legend;
 pub use reading::{Interpreter, Options, Reading};
 pub use sheet::{Place, Sheet, SheetCell, SheetForm, SheetRow, commonest};

@@ -22,7 +22,7 @@ const MAX_BOARDS: usize = 16;
 pub struct Options {
     /// What the symbols mean, as far as the user has said.
     pub legend: Option<Legend>,
-    /// The grid, if the user has named one.
+    /// The grid, if the user has named one. With [`Grid::Graph`], text is an edge list, an adjacency list or a matrix.
     pub grid: Option<Grid>,
     /// Only the holes matter, so readings that differ in their pegs alone are not asked about.
     pub shape_only: bool,
@@ -62,7 +62,7 @@ type SymbolSet = (usize, Vec<Sheet>);
 #[derive(Default)]
 pub struct Interpreter {
     name: String,
-    options: Options,
+    pub options: Options,
     /// The file's own legend.
     declared: Option<Legend>,
     styles: Vec<SymbolSet>,
@@ -137,7 +137,7 @@ impl Interpreter {
     /// The one reading of a sheet, for which its file may have named a grid or hinted at one.
     pub fn read(&mut self, sheet: &Sheet, named: Result<Option<Grid>>, hinted: Option<Grid>) -> Result<Reading> {
         if let Some((board, pegs)) = &sheet.listed {
-            let has_grid = self.options.grid.or(named?).or(hinted).is_some();
+            let has_grid = self.options.grid.or(named?).or(hinted).is_some_and(Grid::is_lattice);
             return if has_grid { Err(Cause::GridOfListed.into()) } else { Ok(self.listed(board, *pegs, sheet.form)) };
         }
         let legends = match self.legends_of(sheet) {

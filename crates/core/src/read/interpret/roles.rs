@@ -146,30 +146,41 @@ impl<'a> Samples<'a> {
         let as_none = legend.clone().with(Role::None, lesser);
         let as_empty = legend.clone().with(Role::Peg, peg).with(Role::Empty, lesser);
         let as_both = as_empty.clone().with(Role::None, lesser);
-
-        let merit = self.merit(lesser, &legend);
-        let is_two_faced = lesser.is_in(conventions::TWO_FACED);
+        let (merit, is_two_faced) = (self.merit(lesser, &legend), lesser.is_in(conventions::TWO_FACED));
         let is_boxed = self.sheets.iter().all(|sheet| shape::is_rectangle(&sheet.places(|_| true)));
-        let vacancies = |sheet: &&Sheet| {
-            let holes = shape::classic_under(sheet, &sheet.places(|symbol| symbol == peg), sheet.natural_grid())?;
-            Some(holes.len() - sheet.count(peg))
-        };
-        // Where only the shape is asked for, a picture in two symbols is as likely to be a mask of it.
-        let is_dense = is_two_faced && self.count(lesser) < self.count(peg);
-        let is_mask = self.shape_only && self.count(lesser) > 1 && (is_dense || merit > 2 * i32::from(!is_two_faced));
-        let prior = conventions::no_hole_prior(lesser);
-        match self.sheets.iter().map(vacancies).min().flatten().filter(|_| is_boxed || lesser == Symbol::BLANK) {
-            _ if merit == shape::CLASSIC => vec![as_none],
-            Some(..=FEW_VACANCIES) if is_two_faced => vec![as_both],
-            Some(..=FEW_VACANCIES) => vec![as_both, as_empty],
-            Some(_) if is_two_faced => vec![as_both, as_empty],
-            _ if lesser == Symbol::BLANK => vec![as_empty, as_none],
-            _ if prior > 0 && is_boxed && merit >= 2 => vec![as_none],
-            _ if prior > 0 && is_boxed => vec![as_none, legend],
-            _ if is_two_faced && self.sheets.iter().all(|it| is_opening_in_mask(it, peg)) => vec![legend, as_both],
-            _ if is_mask || is_dense && merit == 3 => vec![legend, as_none],
-            _ => vec![legend],
+
+        // The pegs are exactly a classic board.
+        if merit == shape::CLASSIC {
+            return vec![as_none];
         }
+        // They lie on one. That is sure only at an opening, in a symbol that programs use for both kinds of gap.
+        if let Some(vacancies) = self.classic_vacancies(peg).filter(|_| is_boxed || lesser == Symbol::BLANK) {
+            match (vacancies <= FEW_VACANCIES, is_two_faced) {
+                (true, true) => return vec![as_both],
+                (true, false) | (false, true) => return vec![as_both, as_empty],
+                (false, false) => {}
+            }
+        }
+        // A blank is as often one as the other. A usual filler is believed if it outlines a board.
+        if lesser == Symbol::BLANK {
+            return vec![as_empty, as_none];
+        } else if conventions::no_hole_prior(lesser) > 0 && is_boxed {
+            return if merit >= 2 { vec![as_none] } else { vec![as_none, legend] };
+        }
+        // Otherwise they are peg and empty hole, unless the picture could be the mask of some other shape.
+        if is_two_faced && self.sheets.iter().all(|sheet| is_opening_in_mask(sheet, peg)) {
+            return vec![legend, as_both];
+        }
+        let is_dense = is_two_faced && self.count(lesser) < self.count(peg);
+        let is_outline = merit > if is_two_faced { 0 } else { 2 };
+        let is_mask = is_dense && merit == 3 || self.shape_only && self.count(lesser) > 1 && (is_dense || is_outline);
+        if is_mask { vec![legend, as_none] } else { vec![legend] }
+    }
+
+    /// The fewest empty holes that any sheet has, if its pegs are put on a classic board.
+    fn classic_vacancies(&self, peg: Symbol) -> Option<usize> {
+        let holes = |sheet: &Sheet| shape::classic_under(sheet, &sheet.places(|it| it == peg), sheet.natural_grid());
+        self.sheets.iter().map(|sheet| Some(holes(sheet)?.len() - sheet.count(peg))).min()?
     }
 
     /// Gives the one or two symbols that are still unknown their roles, in each plausible order.

@@ -100,6 +100,21 @@ impl Sheet {
         self.cells.iter().filter(|cell| cell.symbol == symbol).count()
     }
 
+    /// Its rows, if they could be the matrix of a graph: whole or its upper half, and with or without weights.
+    pub fn matrix(&self) -> Option<Vec<Vec<u8>>> {
+        let value = |cell: &SheetCell| match cell.symbol.as_str() {
+            "" | "false" => Some(0),
+            "true" => Some(1),
+            number => number.parse().ok(),
+        };
+        let rows = self.cells.chunk_by(|a, b| a.place.0 == b.place.0);
+        let rows: Vec<Vec<u8>> = rows.map(|row| row.iter().map(value).collect()).collect::<Option<_>>()?;
+        let is_square = rows.len() > 2 && rows.iter().all(|row| row.len() == rows.len()) && self.symbols.len() > 1;
+        let below = || (0..rows.len()).flat_map(|r| (0..=r).map(move |c| (r, c)));
+        let is_whole = || below().all(|(r, c)| rows[r][c] == if r == c { 0 } else { rows[c][r] });
+        (is_square && (is_whole() || below().all(|(r, c)| rows[r][c] == 0))).then_some(rows)
+    }
+
     /// The places of the cells whose symbol passes a test.
     pub fn places(&self, test: impl Fn(Symbol) -> bool) -> Vec<Place> {
         self.cells.iter().filter(|cell| test(cell.symbol)).map(|cell| cell.place).collect()

@@ -1,10 +1,10 @@
 //! Joins the holes in a list of moves into jumps.
 
-use super::named;
 use super::scan::{self, Mention};
 use super::token::{Gap, Token};
+use super::{lines, named, sentence};
 use crate::board::Board;
-use crate::game::{Hole, Jump, Position};
+use crate::game::{Goal, Hole, Jump, Position};
 use crate::proof::{CountFrom, IllegalJump, Notation, WrittenJump, replay};
 use crate::read::error::{Cause, ReadError, Result};
 use crate::read::{decode::decode, notice::Notice};
@@ -17,6 +17,8 @@ pub struct GameOptions {
     pub notation: Option<Notation>,
     /// Where hole numbers and coordinates begin.
     pub count_from: CountFrom,
+    /// What the game is meant to reach, if not one peg anywhere. One that fails may have a move in a sentence.
+    pub goal: Option<Goal>,
 }
 
 /// A list of moves that was read.
@@ -39,24 +41,34 @@ impl Game {
 /// Reads a list of moves that is meant to be played from `start`. A blank list has no jumps.
 pub fn read_game(bytes: &[u8], board: &Board, start: Position, options: GameOptions) -> Result<Game> {
     let text = decode(bytes)?;
-    let read = |count_from| read_text(&text, board, GameOptions { count_from, ..options });
+    let read = |count_from| read_text(&text, board, start, GameOptions { count_from, ..options });
     let is_legal = |count_from| read(count_from).is_ok_and(|game| game.replay(board, start).is_ok());
     let legal = [options.count_from, CountFrom::Zero, CountFrom::One].into_iter().find(|&counting| is_legal(counting));
     let other = legal.filter(|&legal| legal != options.count_from).map(CountFrom::first_number);
     let advise = |error: ReadError, first: u32| error.offer(vec![("count_from", first.to_string())], " makes it legal");
     let mut game = read(options.count_from).map_err(|error| other.into_iter().fold(error, advise))?;
+    let wins = |game: Game| game.replay(board, start).is_ok_and(|end| options.goal.unwrap_or(Goal::Any).is_met(end));
+    if let (CountFrom::Usual, Some(first)) = (options.count_from, other)
+        && legal.is_some_and(|it| read(it).is_ok_and(wins))
+    {
+        return Err(advise(Cause::AmbiguousMoves.into(), first));
+    }
     game.notices.extend(other.map(Notice::OtherCounting));
     Ok(game)
 }
 
-fn read_text(text: &str, board: &Board, options: GameOptions) -> Result<Game> {
-    let mut notices = Vec::new();
+fn read_text(text: &str, board: &Board, start: Position, options: GameOptions) -> Result<Game> {
+    let (mut notices, mut sentences) = (Vec::new(), Vec::new());
+    let lines = lines::lines(text, board, &mut notices)?;
     let jumps: Vec<WrittenJump> = if board.grid().is_lattice() {
-        read_marks(board, &scan::marks(text, &mut notices)?, options)?.into_iter().map(Into::into).collect()
+        let marks = scan::marks(&lines, &mut sentences, &mut notices)?;
+        read_marks(board, &marks, options)?.into_iter().map(Into::into).collect()
     } else {
-        named::Reader { board, notation: options.notation, count_from: options.count_from }.jumps(text, &mut notices)?
+        let reader = named::Reader { board, notation: options.notation, count_from: options.count_from };
+        reader.jumps(&lines, &mut sentences, &mut notices)?
     };
-    Ok(Game { jumps, notices })
+    let game = Game { jumps, notices };
+    sentence::check(&sentences, &game, board, start, options).map(|()| game)
 }
 
 fn read_marks(board: &Board, marks: &[Mention], options: GameOptions) -> Result<Vec<(Hole, Hole)>> {
@@ -145,7 +157,17 @@ fn jumps(board: &Board, stops: &[MoveHole]) -> Result<Vec<(Hole, Hole)>> {
         let slightest = loose[1..].iter().map(|stop| stop.gap).min();
         for group in loose.chunk_by(|_, next| Some(next.gap) == slightest) {
             let is_path = group.windows(2).all(|pair| Jump::between(board, pair[0].hole, pair[1].hole).is_some());
+            let (first, last) = (group[0].hole, group[group.len() - 1].hole);
+            let names_middle = Jump::between(board, first, last).is_some_and(|jump| jump.over == group[1].hole);
+            // These are more likely a move with its number, or a row of a picture, than an illegal jump.
+            let is_odd = match group.len() {
+                1 => false,
+                2 => first == last,
+                3 => !is_path && !names_middle,
+                _ => !is_path && paths.len() > run.len(),
+            };
             match group.len() {
+                _ if is_odd => return Err(Cause::NoJump.at(group[0].line)),
                 2 | 3 => follow(board, group, &mut ends)?,
                 length if length % 2 == 0 && is_path => return Err(Cause::Unjoined.at(group[0].line)),
                 length if length % 2 == 0 => ends.extend(group.chunks(2).map(|pair| (pair[0].hole, pair[1].hole))),

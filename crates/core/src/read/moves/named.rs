@@ -1,6 +1,6 @@
 //! Reads the moves of a board that is on no lattice, where any word may be the name of a hole.
 
-use super::scan::json_moves;
+use super::lines::MoveLine;
 use crate::board::Board;
 use crate::game::Hole;
 use crate::proof::{CountFrom, Notation, WrittenJump};
@@ -24,22 +24,26 @@ pub struct Reader<'a> {
 }
 
 impl Reader<'_> {
-    pub fn jumps(&self, text: &str, notices: &mut Vec<Notice>) -> Result<Vec<WrittenJump>> {
+    /// The lines that have no move go to `sentences`.
+    pub fn jumps<'a>(
+        &self,
+        lines: &'a [MoveLine],
+        sentences: &mut Vec<&'a MoveLine<'a>>,
+        notices: &mut Vec<Notice>,
+    ) -> Result<Vec<WrittenJump>> {
         if self.notation == Some(Notation::Coords) {
             return Err(Cause::NoCoordinates.into());
         }
-        let from_json = json_moves(text, notices)?;
-        let (mut jumps, mut is_in_table, mut has_text) = (Vec::new(), false, false);
+        let (mut jumps, mut has_text) = (Vec::new(), false);
         // The holes of the move so far. It may be wrapped after a link.
         let (mut path, mut last_line) = (Vec::new(), 0);
-        for (raw, line) in from_json.as_deref().unwrap_or(text).lines().zip(1..) {
-            if raw.len().max(jumps.len() + path.len()).max(line) > MAX_TEXT {
+        for whole @ &MoveLine { text: ref raw, number: line } in lines {
+            if jumps.len() + path.len() > MAX_TEXT {
                 return Err(Cause::TooManyMoves.into());
             }
-            // `solve --measure levels` ends with tables of counts.
-            is_in_table = raw.trim_start().starts_with("pegs  ") || is_in_table && !raw.trim().is_empty();
             let (tokens, comment) = self.tokens(raw);
-            if is_in_table || path.is_empty() && is_aside(&tokens) {
+            if path.is_empty() && is_aside(&tokens) {
+                sentences.push(whole);
                 has_text |= tokens.iter().any(|token| *token != NamedToken::Link);
                 raw.contains(char::is_alphanumeric).then(|| Notice::Skipped(line, excerpt(raw)).add_to(notices));
                 continue;
@@ -66,6 +70,7 @@ impl Reader<'_> {
         match *tokens {
             [Hole(from), Hole(to)] if path.is_empty() => return self.add_move(&[Hole(from), Hole(to)], jumps),
             [Hole(from), Hole(over), Hole(to)] if path.is_empty() => {
+                WrittenJump { from, over: Some(over), to }.on(self.board).ok_or(Cause::NoJump)?;
                 return self.add_move(&[Hole(from), Over(over), Hole(to)], jumps);
             }
             _ => {}

@@ -1,7 +1,6 @@
 //! Finds the hole names and numbers in a list of moves, and accounts for the rest of its text.
 
-use serde_json::Value;
-
+use super::lines::MoveLine;
 use super::token::{Gap, Token, tokens};
 use crate::read::decode::{clean, narrow};
 use crate::read::error::{Cause, MAX_TEXT, Result, excerpt};
@@ -18,22 +17,25 @@ pub struct Mention {
     pub line: usize,
 }
 
-pub fn marks(text: &str, notices: &mut Vec<Notice>) -> Result<Vec<Mention>> {
-    let from_json = json_moves(text, notices)?;
-    let (mut marks, mut gap, mut is_in_table, mut has_text) = (Vec::<Mention>::new(), Gap::Line, false, false);
+/// The lines that have no hole go to `sentences`.
+pub fn marks<'a>(
+    lines: &'a [MoveLine],
+    sentences: &mut Vec<&'a MoveLine<'a>>,
+    notices: &mut Vec<Notice>,
+) -> Result<Vec<Mention>> {
+    let (mut marks, mut gap, mut has_text) = (Vec::<Mention>::new(), Gap::Line, false);
     // The first sentence below a move that could be one too. It is refused if the list goes on after it.
     let mut suspect = Ok(());
-    for (raw, line) in from_json.as_deref().unwrap_or(text).lines().zip(1..) {
-        if raw.len().max(marks.len()).max(line) > MAX_TEXT {
+    for whole @ &MoveLine { text: ref raw, number: line } in lines {
+        if marks.len() > MAX_TEXT {
             return Err(Cause::TooManyMoves.into());
         }
         let plain: String = clean(raw).chars().map(narrow).collect();
         let comment = ["#", "//", "```"].iter().filter_map(|mark| plain.find(mark)).min();
         let (plain, comment) = plain.split_at(comment.unwrap_or(plain.len()));
         let (moves, mut remarks) = split_remarks(plain);
-        // `solve --measure levels` ends with tables of counts.
-        is_in_table = plain.trim_start().starts_with("pegs  ") || is_in_table && !plain.trim().is_empty();
-        let found = Some(tokens(&moves)).filter(|found| !is_in_table && !is_aside(found));
+        let found = Some(tokens(&moves)).filter(|found| !is_aside(found));
+        sentences.extend(found.is_none().then_some(whole));
         remarks.extend((found.is_none() && moves.contains(char::is_alphanumeric)).then_some(&*moves));
         for remark in remarks {
             let refusal = Err(Cause::NotAMove(excerpt(remark)).at(line));
@@ -87,42 +89,6 @@ fn likeness(text: &str, is_whole_line: bool) -> Likeness {
         holes if has_direction || first_name.is_some() || holes > 1 || is_numbered => Likeness::Doubtful,
         _ => Likeness::None,
     }
-}
-
-/// The moves of a JSON list, or of an object with a `solution` or `moves`, a line each.
-pub fn json_moves(text: &str, notices: &mut Vec<Notice>) -> Result<Option<String>> {
-    let is_json = text.len() <= 10 * MAX_TEXT && text.trim_start().starts_with(['{', '[']);
-    let Some(value) = is_json.then(|| serde_json::from_str::<Value>(text).ok()).flatten() else { return Ok(None) };
-    let key = ["solution", "moves", "jumps"].into_iter().find(|key| value[key].is_array() || value[key].is_string());
-    if !value["format"].as_str().is_some_and(|format| format.starts_with("pegsol-")) {
-        ignore_keys(&value, key.as_slice(), notices);
-    }
-    let lines: Vec<_> = match key.map_or(&value, |key| &value[key]) {
-        Value::Object(_) => return Err(Cause::NoMoves.into()),
-        Value::Array(all) if !all.iter().all(Value::is_number) => all.iter().map(|it| written(it, notices)).collect(),
-        list => return Ok(Some(written(list, notices))),
-    };
-    if lines.iter().any(|line| line.trim().is_empty()) {
-        Err(Cause::HalfMove.into())
-    } else {
-        Ok(Some(lines.join("\n")))
-    }
-}
-
-/// A move or a hole in JSON, as text.
-fn written(value: &Value, notices: &mut Vec<Notice>) -> String {
-    const KEYS: [&str; 7] = ["from", "to", "row", "col", "column", "direction", "dir"];
-    ignore_keys(value, &KEYS, notices);
-    let parts = value.as_array().into_iter().flatten().chain(KEYS.iter().filter_map(|key| value.get(key)));
-    match value {
-        Value::Array(_) | Value::Object(_) => Vec::from_iter(parts.map(|part| written(part, notices))).join(" "),
-        _ => value.as_str().map_or_else(|| value.to_string(), str::to_owned),
-    }
-}
-
-fn ignore_keys(value: &Value, known: &[&str], notices: &mut Vec<Notice>) {
-    let keys = value.as_object().into_iter().flat_map(|object| object.keys());
-    keys.filter(|key| !known.contains(&key.as_str())).for_each(|key| Notice::IgnoredKey(excerpt(key)).add_to(notices));
 }
 
 /// The line without its bullet, and apart from that its label and its remarks in brackets.

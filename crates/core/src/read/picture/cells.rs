@@ -32,6 +32,7 @@ pub fn from_lines(mut rows: Vec<TextLine>, legend: &Legend) -> Result<Option<She
     {
         return Err(Cause::Marked.at(*line).offer(vec![("legend", "goal=C".into())], " then makes it the goal"));
     }
+    decoration::strip_margin(&mut rows, legend);
     let has_slashes = |text: &str| text.matches('/').count() > 1 && !text.contains("/ /") && !legend.names('/');
     if rows.len() == 1 && has_slashes(&rows[0].text) {
         rows = rows[0].text.split('/').map(|text| TextLine { number: first, text: text.to_owned().into() }).collect();

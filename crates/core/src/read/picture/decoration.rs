@@ -19,6 +19,25 @@ fn is_dash(c: char) -> bool {
     matches!(c, '-' | '_' | '=' | '+' | ':' | '~')
 }
 
+/// Takes off the comment mark that begins every row, if it cannot be cells.
+pub fn strip_margin(rows: &mut [TextLine], legend: &Legend) {
+    let is_mark = |c: char| ";%/#!*-'>:".contains(c) && !legend.names(c);
+    let first = rows[0].text.trim_start();
+    let mark = first[..first.find(|c| !is_mark(c)).unwrap_or(first.len())].to_owned();
+    let rest = |row: &TextLine| Some(row.text.trim_start().strip_prefix(&mark)?.trim_end_matches("*/").to_owned());
+    let Some(rests) = rows.iter().map(rest).collect::<Option<Vec<_>>>() else { return };
+    let symbols = BTreeSet::from_iter(rests.iter().flat_map(|rest| rest.chars()).filter(|c| !c.is_whitespace()));
+    let is_apart = mark.contains([';', '%']) || rests.iter().all(|rest| rest.starts_with([' ', '\t']));
+    // A lone `*` or `-` may be a column of cells, unless the rest has two symbols.
+    let has_both = rows.len() > 1 && symbols.iter().filter(|&&c| c != '#').count() > 1;
+    let is_unused =
+        (has_both || mark.contains([';', '%']) && rests[0].contains(' ')) && !mark.contains(|c| symbols.contains(&c));
+    let is_own_word = mark.len() > 1 && !mark.contains([';', '#']) && rows.len() > 1 && !rests.concat().contains(&mark);
+    if !mark.is_empty() && is_apart && (is_unused || is_own_word) {
+        rows.iter_mut().zip(rests).for_each(|(row, rest)| row.text = rest.into());
+    }
+}
+
 /// Takes rows out of their quotes, and drops the lines that hold no cells. Says whether one of those was a line of
 /// slashes under the rows, which shows that the columns slant.
 pub fn strip_lines(rows: &mut Vec<TextLine>, legend: &Legend) -> bool {

@@ -17,7 +17,7 @@ pub fn read_titles(titles: &[TextLine], details: &mut Details, may_name: bool) {
         if text.is_empty() || text == "sep" || details.take(name.trim(), value.trim_matches([' ', '"', '\'']), number) {
             continue;
         } else if is_name && !Legend::is_stated_in(text) {
-            details.target.overhear(text, number);
+            details.overhear(text, number);
             details.name = Some(text.to_owned());
         } else if !may_name || key(text) != Some(KeyRole::Board) && !is_goal(text) {
             details.skip(text, number);

@@ -2,6 +2,7 @@
 
 mod cases;
 mod goals;
+mod graphs;
 mod limits;
 mod moves;
 mod mutation;

@@ -57,6 +57,12 @@ fn one_game_in_many_styles() {
         r#"{"format": "pegsol-solution", "pegs": ["d2"], "solution": "d2-d4, f3-d3-d5", "jumps": 3, "moves": 2}"#,
         r#"["d2-d4", "f3-d3-d5"]"#,
         r#"[{"to": "d4", "from": "d2"}, {"from": "f3", "to": "d3"}, {"from": "d3", "to": "d5"}]"#,
+        "step,from,to\n1,5,17\n2,12,10\n3,10,24",
+        "| # | To | Over | From | Pegs left |\n|---|---|---|---|---|\n| 1 | d4 | d3 | d2 | 31 |\n| 2 | d3 | e3 | f3 | 30 |\n| 3 | d5 | d4 | d3 | 29 |",
+        "from_col;from_row;to_col;to_row\n3;1;3;3\n5;2;3;2\n3;2;3;4",
+        r#"[{"from": 5, "over": 10, "to": 17}, {"src": 12, "dst": 10}, {"to": 24, "captured": 17, "from": 10}]"#,
+        r#"[{"from": {"x": 3, "y": 1}, "to": {"x": 3, "y": 3}}, {"from": [2, 5], "to": [2, 3]}, {"fromRow": 2, "fromCol": 3, "toRow": 4, "toCol": 3}]"#,
+        "5-17\n  101\n  101\n1110111\n1111111\n1111111\n  111\n  111\n12-10-24",
         "5-17, 12-10-24",
         "1. 5-17\n2. 12-10\n3. 10-24",
         "5 17\n12 10\n10 24",
@@ -100,6 +106,9 @@ fn doubt_and_damage_are_errors() {
         ("1 3 3 3\n0 0 0 2", "line 2: the board has no hole at row 0, column 0"),
         ("1 3 3 3\n2 5 2", "line 2: a move lacks"),
         ("5 over 11 to 17", "does not pass over"),
+        (r#"[{"from": "d2", "over": "c3", "to": "d4"}]"#, "does not pass over"),
+        ("1,5,17\n2,12,10", "head a table's columns"),
+        ("5-17\n1 1 1\n12-10", "picture"),
         ("no idea", "no moves"),
         ("d2 to d4 remove c3", "does not pass over"),
         ("d2-d4\n(f3 jumps left)\nb4-d4", "line 2"),
@@ -153,6 +162,25 @@ fn text_that_is_no_move_is_named() {
         game(r#"{"by": "Ann", "moves": [{"from": "d2", "to": "d4", "ms": 9}]}"#, CountFrom::Usual).unwrap().notices;
     assert_eq!(notices, ["by", "ms"].map(|key| Notice::IgnoredKey(key.to_owned())));
     assert_eq!(game("Solution: 1. d2-d4 2. f3-d3", CountFrom::Usual).unwrap().notices, []);
+}
+
+#[test]
+fn a_move_in_words_is_refused_wherever_it_stands() {
+    for (text, line) in [
+        ("First the pin in d2 hopped into the middle, d4\nf3-d3", 1),
+        ("5-17\nThe twelfth peg hops over its neighbour", 2),
+        ("5-17\nPin 12 skipped past 11 and ended at 10", 2),
+        ("1 3 3 3\nLastly (2, 5) went across towards (2, 3)", 2),
+    ] {
+        assert_eq!(game(text, CountFrom::Usual).unwrap_err().line(), Some(line), "{text}");
+    }
+    assert_eq!(
+        game("Game 3: 33 holes, 32 pegs, finish at d4\nd2-d4\nThat leaves 31 pegs", CountFrom::Usual)
+            .unwrap()
+            .jumps
+            .len(),
+        1
+    );
 }
 
 #[test]

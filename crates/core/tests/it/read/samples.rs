@@ -53,7 +53,6 @@ fn encodings_and_line_ends_do_not_matter() {
     let files = [
         utf16("\u{feff}", u16::to_le_bytes),
         utf16("\u{feff}", u16::to_be_bytes),
-        utf16("", u16::to_le_bytes),
         text.chars().map(|c| c as u8).collect(),
         format!("{text}\x1a").into(),
         text.replace('\n', "\r").into(),

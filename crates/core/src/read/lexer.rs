@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use crate::read::error::MAX_TEXT;
-use crate::read::interpret::{KeyRole, key};
+use crate::read::interpret::{KeyRole, key, whole_number};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Syntax {
@@ -64,6 +64,13 @@ impl<'a> Item<'a> {
         let between = if raw.contains("\\n") { "" } else { "\n" };
         parts.reduce(|text, part| text + between + part).unwrap_or(raw.into())
     }
+}
+
+/// The name of a hole that an item gives. `1.0` is `1` and `"(0, 2)"` is `0_2`, as NumPy and NetworkX mean them.
+pub fn plain_name(item: &Item) -> String {
+    let (text, number) = (item.text(), whole_number(item.raw).filter(|_| item.raw.contains(['.', '+'])));
+    let tuple = text.strip_prefix('(').and_then(|it| it.strip_suffix(')')).filter(|it| it.contains(", "));
+    number.map(|it| it.to_string()).or(tuple.map(|it| it.replace(", ", "_"))).unwrap_or_else(|| text.to_string())
 }
 
 /// A place in the text. Copy it to look ahead.
