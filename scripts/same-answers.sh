@@ -13,7 +13,7 @@ fi
 answers() {
     awk '/^  "run":/ { next }
         {
-            sub(/, "(solution|reason)": "[^"]*"/, "")
+            gsub(/, "([a-z_]*solution|shortest_game|reason)": "[^"]*"/, "")
             sub(/, "pagoda": [{][^}]*[}]/, "")
             if (match($0, /"odds": [-+.e0-9]+/)) {
                 odds = sprintf("\"odds\": %.5e", substr($0, RSTART + 8, RLENGTH - 8))

@@ -19,24 +19,30 @@
 //! A [`Solver`] answers single positions, and a [`survey::Survey`] many boards. This crate prints nothing. It runs on the
 //! current rayon pool, and takes its limits, its stop flag and its progress sink from a [`Control`].
 
-pub mod analysis;
 mod engines;
+mod facts;
 mod job;
 mod model;
+mod results;
 mod rules;
 mod runtime;
+mod schedule;
+mod solve;
 mod solver;
+mod status;
+mod store;
 pub mod survey;
 
-pub use analysis::{
-    Analysis,
-    audit::{Audit, audit},
-};
 pub use engines::{census::PositionSet, dfs::signature};
-pub use job::{Estimate, Job, Outcome, SolveFolder, Status, status};
+pub use job::{Estimate, Job, Outcome};
 pub use model::{
-    Count, Fewest, Field, Kind, Limit, Measure, Measures, PositionEncoding, Reason, Request, Subject, Value, Verdict,
+    BoardInfo, Bounds, Count, Ending, Fewest, Field, Figures, GoalInfo, Kind, Level, Limit, Measure, Measured,
+    Measures, PositionEncoding, Problem, Reason, ReasonKind, Request, RequestInfo, Selection, Subject, Value, Verdict,
+    VerdictKind,
 };
 pub use pegsol_core;
-pub use runtime::{Control, Engine, Error, Event, in_order, record::replace_file};
-pub use solver::{Hint, Lost, Problem, Solved, Solver};
+pub use results::{Analysis, Audit, Finish, ResultError, Run, Solved, SolvedLine, Start, Summary, audit, merge};
+pub use runtime::{Control, Engine, Error, Event, OutputFile, is_same_file};
+pub use solve::SolveFolder;
+pub use solver::{Hint, Lost, Solver};
+pub use status::{Status, status};

@@ -1,6 +1,6 @@
 //! The `pegsol` command.
 //!
-//! Each module imports only from those before it: `exit`, `signals`, `terminal`, `args`, `views`, `commands`.
+//! Each module imports only from those before it: `exit`, `signals`, `threads`, `terminal`, `args`, `views`, `commands`.
 
 mod args;
 mod commands;
@@ -9,6 +9,7 @@ mod exit;
 mod os;
 mod signals;
 mod terminal;
+mod threads;
 mod views;
 
 use std::process::ExitCode;
@@ -45,6 +46,7 @@ enum Command {
     Verify(commands::verify::Args),
     Export(commands::export::Args),
     Show(commands::show::Args),
+    Merge(commands::merge::Args),
     Report(commands::report::Args),
     Schema(commands::schema::Args),
     Status(commands::status::Args),
@@ -62,7 +64,8 @@ fn command() -> clap::Command {
 }
 
 fn run(Cli { command, limits }: Cli) -> Result<Exit> {
-    signals::install().context("cannot handle signals")?;
+    signals::install().context("cannot start the thread that handles signals; raise the limit on processes")?;
+    threads::start(limits.threads).context("cannot start a worker thread; raise the limit on processes")?;
     let done = |()| Exit::Done;
     match command {
         Command::Analyze(args) => commands::analyze::run(args, &limits),
@@ -72,6 +75,7 @@ fn run(Cli { command, limits }: Cli) -> Result<Exit> {
         Command::Verify(args) => commands::verify::run(args, &limits),
         Command::Export(args) => commands::export::run(args, &limits),
         Command::Show(args) => commands::show::run(args),
+        Command::Merge(args) => commands::merge::run(args).map(done),
         Command::Report(args) => commands::report::run(args).map(done),
         Command::Schema(args) => commands::schema::run(args).map(done),
         Command::Status(args) => commands::status::run(args).map(done),

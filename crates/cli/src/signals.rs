@@ -54,9 +54,9 @@ pub fn install() -> std::io::Result<()> {
 
     // With a handler, a write past `ulimit -f` fails like one to a full disk, and does not kill.
     signal_hook::flag::register(SIGXFSZ, Arc::default())?;
-    // Under `nohup`, a hang-up must not stop the work.
-    let hang_up = Some(SIGHUP).filter(|&signal| !crate::os::is_ignored(signal));
-    let mut signals = SignalsInfo::<WithRawSiginfo>::new([SIGINT, SIGTERM, SIGUSR1].into_iter().chain(hang_up))?;
+    // What the parent ignores is not meant for this process: a hang-up under `nohup`, or Ctrl-C in a script's background.
+    let heeded = [SIGINT, SIGTERM, SIGUSR1, SIGHUP].into_iter().filter(|&signal| !crate::os::is_ignored(signal));
+    let mut signals = SignalsInfo::<WithRawSiginfo>::new(heeded)?;
     std::thread::Builder::new().spawn(move || {
         let mut first = None;
         for signal in signals.forever() {

@@ -2,15 +2,12 @@
 
 use std::io;
 
-use pegsol_core::{BoardError, IllegalJump};
+use pegsol_core::IllegalJump;
 
 /// Why a report or a figure cannot be made or written.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
-    /// The analysis names a board or a hole that does not exist.
-    #[error(transparent)]
-    Board(#[from] BoardError),
     /// There is nothing to report.
     #[error("it lists no start and finish")]
     Empty,

@@ -1,8 +1,8 @@
 //! A report of one analysis, or a comparison of several.
 
-use std::{fs, path::Path};
+use std::path::Path;
 
-use pegsol_analyzer::Analysis;
+use pegsol_analyzer::{Analysis, OutputFile};
 
 use crate::{
     error::Error,
@@ -55,13 +55,8 @@ impl<'a> Report<'a> {
         Ok(format!("{}\n", text.trim_end()))
     }
 
-    /// Writes the report. A file at `path` is replaced atomically: it is wholly old or wholly new.
+    /// Writes the report as an [`OutputFile`].
     pub fn write(&self, format: Format, path: impl AsRef<Path>) -> Result<(), Error> {
-        let (path, text) = (path.as_ref(), self.render(format)?);
-        // A pipe or a device is simply written to.
-        if fs::metadata(path).is_ok_and(|old| !old.is_file()) {
-            return Ok(fs::write(path, text)?);
-        }
-        Ok(pegsol_analyzer::replace_file(path, &[text.as_bytes()])?)
+        Ok(OutputFile::write_whole(path.as_ref(), &[self.render(format)?.as_bytes()])?)
     }
 }

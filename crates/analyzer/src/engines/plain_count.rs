@@ -108,8 +108,11 @@ impl PlainGame {
             let [all, distinct] = levels.entry(position.len()).or_default();
             (*all, *distinct) = (*all + 1, *distinct + u64::from(self.least_image(goal, position) == position));
         }
-        let level =
-            |(pegs, counts): (u32, [u64; 2])| Level { pegs, positions: counts[0].into(), distinct: counts[1].into() };
+        let level = |(pegs, counts): (u32, [u64; 2])| Level {
+            pegs,
+            positions: counts[0].into(),
+            distinct: Some(counts[1].into()),
+        };
         Value::Levels(levels.into_iter().rev().map(level).collect())
     }
 

@@ -26,11 +26,6 @@ impl Question {
     pub fn new(board: &Board, start: Position) -> Self {
         Self { board: board.clone(), start, of_start: Measures::NONE, goals: Vec::new(), first_jumps: false }
     }
-
-    /// Whether it asks for more than verdicts.
-    pub fn has_measures(&self) -> bool {
-        !self.of_start.is_empty() || self.goals.iter().any(|(_, measures)| !measures.is_empty())
-    }
 }
 
 /// One result. `goal` is an index into [`Question::goals`]. Every solution has been replayed.

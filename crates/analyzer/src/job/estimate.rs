@@ -1,15 +1,17 @@
 //! What a job will need, before it starts.
 
-use std::fmt;
+use std::{fmt, path::Path};
 
 use bytesize::ByteSize;
 use serde::Serialize;
 
-use super::{folder::Ledger, plan::Plan, workload::Workload};
+use super::workload::Workload;
 use crate::{
     engines::census,
+    facts::Facts,
     model::Limit,
     runtime::{Control, Error},
+    schedule::Plan,
 };
 
 /// The factor by which real time and memory may differ from the estimate, on boards like the classic ones.
@@ -58,14 +60,14 @@ pub struct Estimate {
 
 impl Estimate {
     /// Converts `workload` to this machine, which it times.
-    pub(super) fn new(workload: &Workload, ledger: &Ledger, control: &Control) -> Result<Self, Error> {
+    pub(super) fn new(workload: &Workload, folder: Option<&Path>, control: &Control) -> Result<Self, Error> {
         let (total, limit, threads) = (workload.total(), control.memory(), rayon::current_num_threads());
         let cores = std::thread::available_parallelism().map_or(threads, |cores| threads.min(cores.get()));
         let work_per_second = census::speed()? * cores as f64;
         let (seconds, memory) = (total.work / work_per_second, total.least_memory + total.tables);
         // A census that may outlast a checkpoint interval writes out its tables even if they fit.
         let is_saved = |needs: &&census::Needs| {
-            ledger.folder.is_some() && needs.work / work_per_second * MARGIN > control.save_every().as_secs_f64()
+            folder.is_some() && needs.work / work_per_second * MARGIN > control.save_every().as_secs_f64()
         };
         let saved = workload.needs.iter().filter(is_saved).map(|needs| needs.tables).fold(0.0, f64::max);
         let worst_case = workload.censuses == 0 && !workload.needs.is_empty();
@@ -84,18 +86,23 @@ impl Estimate {
             threads,
             seconds_range: [lowest, MARGIN].map(|factor| seconds * factor),
             memory_range_bytes: [lowest, MARGIN].map(|factor| ((memory * factor) as u64).min(limit)),
-            free_disk_bytes: census::free_disk(ledger.folder.as_ref().map(|folder| folder.path())).ok(),
+            free_disk_bytes: census::free_disk(folder).ok(),
             limit: workload.limit,
         })
     }
 
     /// The figures in one sentence, if the plan's measures will take long.
-    pub(super) fn warning(plan: &Plan, ledger: &Ledger, control: &Control) -> Result<Option<String>, Error> {
-        let workload = Workload::new(plan, ledger, 0, control)?;
+    pub(super) fn warning(
+        plan: &Plan,
+        facts: &Facts,
+        folder: Option<&Path>,
+        control: &Control,
+    ) -> Result<Option<String>, Error> {
+        let workload = Workload::new(plan, facts, 0, control)?;
         if workload.censuses == 0 || workload.limit.is_some() || workload.total().work < WORTH_TIMING {
             return Ok(None);
         }
-        let estimate = Self::new(&workload, ledger, control)?;
+        let estimate = Self::new(&workload, folder, control)?;
         let (memory, disk, time) = (size(estimate.memory_bytes), size(estimate.disk_bytes), estimate.time());
         let shortage = estimate.free_disk_if_short().map(|free| format!("; only {} of disk is free", size(free)));
         let sentence =

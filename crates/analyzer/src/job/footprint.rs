@@ -1,7 +1,5 @@
 //! The memory that a job's results take, which counts towards its bound like the engines' tables.
 
-use bytesize::ByteSize;
-
 use crate::{
     model::{Field, Kind, Pair, Scope, Subject},
     runtime::{Control, Error},
@@ -11,7 +9,7 @@ use crate::{
 const PROGRAM: u64 = 12 << 20;
 /// The bytes of one copy of an analysis, measured on triangles and rectangles of over 100 holes: for each pair, for
 /// each jump of a solution, and for each row of a table by number of pegs.
-const PER_PAIR: u64 = size_of::<crate::analysis::Finish>() as u64 + 32;
+const PER_PAIR: u64 = size_of::<crate::results::Finish>() as u64 + 32;
 const PER_JUMP: u64 = 10;
 const PER_ROW: u64 = 160;
 /// How many copies exist at once, as structs, as text and as facts. A folder adds its own analysis, the one that this
@@ -28,11 +26,7 @@ pub(super) fn reserve_for_results(scope: &Scope, has_folder: bool, control: &Con
     let one_copy = result_bytes(scope);
     let least = PROGRAM + one_copy * if has_folder { COPIES_WITH_A_FOLDER } else { COPIES_IN_MEMORY };
     if least > control.memory() {
-        return Err(Error::Problem(format!(
-            "the results of this job do not fit in the memory limit of {}; allow at least {}MiB, or ask for fewer starts or one finish",
-            ByteSize(control.memory()).display().iec(),
-            least.div_ceil(1 << 20)
-        )));
+        return Err(Error::Memory { needed: least, allowed: control.memory() });
     }
     // While the engines run there are only the facts. The other copies are made afterwards.
     Ok(control.clone().with_memory(control.memory() - one_copy))
@@ -50,7 +44,7 @@ fn result_bytes(scope: &Scope) -> u64 {
         };
         let of = |subject| jumps * measures.fields(subject).map(per_jump).sum::<u64>();
         let in_class =
-            finishes.holes().filter(|&finish| Pair { vacant, finish }.passes_class_test(board)).count() as u64;
+            finishes.holes().filter(|&finish| Pair::new(vacant, finish).passes_class_test(board)).count() as u64;
         PER_PAIR * (1 + u64::from(finishes.len()))
             + of(Subject::Start)
             + in_class * (jumps * PER_JUMP + of(Subject::Pair))

@@ -1,48 +1,30 @@
 //! From a [`Request`] to an [`Analysis`], in memory or in a folder that survives anything.
-//!
-//! A request becomes a plan of distinct problems. The runner turns those into facts, the ledger
-//! keeps the facts in step with the folder, and the analysis is rendered from the facts alone. So
-//! it does not matter which process found a fact, or when.
 
 mod estimate;
-mod facts;
-mod fewest_moves;
 mod folder;
 mod footprint;
-mod plan;
-mod proof;
-mod runner;
-mod status;
-mod to_analysis;
+mod forecast;
 mod workload;
 
-use std::{path::Path, time::Instant};
+use std::{
+    path::{Path, PathBuf},
+    time::Instant,
+};
 
-pub use self::{
-    estimate::Estimate,
-    folder::SolveFolder,
-    status::{Status, status},
-};
-pub(crate) use self::{
-    folder::{Access, BATCH, Lock, folder_entries, is_temporary},
-    plan::Shard,
-    runner::POLL,
-};
-use self::{
-    folder::{
-        Folder, Ledger, file_stem,
-        publish::{self, Previous},
-    },
-    footprint::reserve_for_results,
-    plan::{Plan, Task},
-    runner::Runner,
-    to_analysis::{UnknownReasons, to_analysis},
-    workload::Workload,
-};
+use pegsol_core::Position;
+use rustc_hash::FxHashSet;
+
+pub use self::estimate::Estimate;
+pub(crate) use self::folder::JobFolder;
+use self::{folder::Inspected, footprint::reserve_for_results, workload::Workload};
 use crate::{
-    analysis::{Analysis, Run},
-    model::{Limit, Request, Scope},
-    runtime::{Control, Error, Event, limited},
+    facts::Facts,
+    model::{Limit, Request, Scope, canonical_start},
+    results::{Analysis, Run},
+    runtime::{Control, Error, Event, limited, record::Found},
+    schedule::{Driver, Plan, Shard, Task},
+    solver::Solver,
+    store::{Asked, Ledger, entries, file_stem},
 };
 
 /// A request, and where and how to run it.
@@ -58,7 +40,7 @@ use crate::{
 #[derive(Clone, Debug)]
 pub struct Job {
     request: Request,
-    folder: Option<Folder>,
+    folder: Option<PathBuf>,
     shard: Option<Shard>,
     seeks_fewest_pegs: bool,
 }
@@ -84,8 +66,10 @@ impl Job {
     }
 
     /// Saves the work in this folder, resumes from what is there, and writes `analysis.json`.
+    ///
+    /// An `analysis.json` with no work beside it is checked and taken up.
     pub fn out(self, folder: &Path) -> Self {
-        Self { folder: Some(Folder::new(folder)), ..self }
+        Self { folder: Some(folder.to_owned()), ..self }
     }
 
     /// Does only share `index` of `count`, counting from 1, and does not write `analysis.json`.
@@ -101,45 +85,73 @@ impl Job {
 
     /// Estimates the work that is left. This writes nothing.
     pub fn estimate(&self, control: &Control) -> Result<Estimate, Error> {
-        self.check()?;
-        let ledger = Ledger::inspect(&self.request, self.folder.clone())?;
-        if let Some(folder) = &self.folder {
-            publish::previous(folder, &self.request.board)?;
-        }
-        reserve_for_results(&ledger.scope, self.folder.is_some(), control)?;
-        Estimate::new(&Workload::new(&self.plan(&ledger), &ledger, workload::SAMPLE, control)?, &ledger, control)
+        let folder = self.folder.as_deref().map(JobFolder::new);
+        let ledger = self.inspect(folder.as_ref())?.ledger;
+        reserve_for_results(ledger.scope(), folder.is_some(), control)?;
+        let workload = Workload::new(&self.plan(&ledger), &ledger.facts, workload::SAMPLE, control)?;
+        Estimate::new(&workload, self.folder.as_deref(), control)
     }
 
     /// Does the work. A limit is not an error: it leaves unknowns in the outcome.
     pub fn run(&self, control: &Control) -> Result<Outcome, Error> {
-        let began = Instant::now();
-        self.check()?;
-        if self.shard.is_some() && self.folder.is_none() {
+        let (began, folder) = (Instant::now(), self.folder.as_deref().map(JobFolder::new));
+        let inspected = self.inspect(folder.as_ref())?;
+        if self.shard.is_some() && folder.is_none() {
             return Err(Error::Problem("shards share their results through a folder; give the job one".to_owned()));
         }
-        let mut ledger = Ledger::inspect(&self.request, self.folder.clone())?;
-        let control = &reserve_for_results(&ledger.scope, self.folder.is_some(), control)?;
-        let presence = ledger.open(control)?;
-        let plan = self.plan(&ledger);
+        let control = &reserve_for_results(inspected.ledger.scope(), folder.is_some(), control)?;
+        let ledger = if let Some(folder) = &folder { folder.enter(inspected, control)? } else { inspected.ledger };
+        let (plan, solver) = (self.plan(&ledger), Solver::new(&self.request.board));
         if plan.tasks.iter().any(Task::has_measures)
-            && let Some(warning) = Estimate::warning(&plan, &ledger, control)?
+            && let Some(warning) = Estimate::warning(&plan, &ledger.facts, self.folder.as_deref(), control)?
         {
             control.report(Event::Notice(&warning));
         }
 
-        let mut runner = Runner::new(ledger, &plan, control);
-        let seeks_fewest = self.seeks_fewest_pegs && self.shard.is_none();
-        let stopped = limited(runner.run().and_then(|()| if seeks_fewest { runner.fewest() } else { Ok(()) }))?.err();
-        let outcome = self.conclude(&mut runner, &plan, stopped, began, control)?;
-        if let Some(folder) = &self.folder {
-            folder.leave(presence, || unfinished_starts(&mut runner.ledger, control))?;
+        let mut driver = Driver::new(&solver, ledger, &plan, control);
+        let mut stopped = limited(driver.run_job())?.err();
+        if stopped.is_none() && self.seeks_fewest_pegs && self.shard.is_none() {
+            let starts = driver.unsolved(plan.tasks.iter().map(|task| task.vacant));
+            stopped = limited(driver.find_fewest_pegs(starts))?.err();
         }
-        Ok(outcome)
+        driver.ledger.save()?;
+
+        let publisher = folder.as_ref().filter(|_| self.shard.is_none());
+        // Reading the facts under this lock keeps an older view from replacing a newer one.
+        let writing = publisher.map(|folder| folder.journal.folder.lock_for_writing()).transpose()?;
+        driver.ledger.refresh(control)?;
+        guess_fewest_pegs(&mut driver)?;
+        let run = Run {
+            version: env!("CARGO_PKG_VERSION").to_owned(),
+            threads: rayon::current_num_threads(),
+            seconds: (began.elapsed().as_secs_f64() * 1e3).round() / 1e3,
+            searched: solver.searched().into(),
+        };
+        let own = Scope::new(self.request.clone());
+        let analysis = Analysis::of(driver.facts(), &own, stopped.unwrap_or(Limit::Interrupted), run)?;
+        let saved = publisher.map(|folder| publish(folder, &driver.ledger, &analysis, stopped, control)).transpose()?;
+        drop(writing);
+        if let Some(folder) = &folder {
+            folder.journal.folder.leave(|| stale_scratch(folder, &mut driver.ledger, control))?;
+        }
+        let done = plan.is_done(driver.facts());
+        match stopped.or(driver.gave_up).filter(|_| !done) {
+            None if !done => Err(Error::Internal("an engine left a problem unanswered".to_owned())),
+            limit => Ok(Outcome { analysis, saved, done, limit }),
+        }
     }
 
-    fn check(&self) -> Result<(), Error> {
+    fn inspect<'a>(&self, folder: Option<&'a JobFolder>) -> Result<Inspected<'a>, Error> {
         self.shard.iter().try_for_each(|shard| shard.check())?;
-        self.request.check().map_err(|fault| Error::Problem(fault.to_owned()))
+        self.request.check().map_err(|fault| Error::Problem(fault.to_owned()))?;
+        let scope = Scope::new(self.request.clone());
+        match folder {
+            Some(folder) => folder.inspect(scope),
+            None => Ok(Inspected {
+                ledger: Ledger::new(Facts::new(&self.request.board), Asked::Job(scope), None)?,
+                bare: None,
+            }),
+        }
     }
 
     fn plan(&self, ledger: &Ledger) -> Plan {
@@ -147,67 +159,66 @@ impl Job {
         if let Some(shard) = self.shard {
             plan = plan.share(&self.request.board, shard);
         }
-        plan.with_shared_levels(&self.request, &ledger.scope)
-    }
-
-    /// Renders what is known and, unless this is a shard, writes the folder's analysis.
-    fn conclude(
-        &self,
-        runner: &mut Runner,
-        plan: &Plan,
-        stopped: Option<Limit>,
-        began: Instant,
-        control: &Control,
-    ) -> Result<Outcome, Error> {
-        let folder = self.folder.as_ref().filter(|_| self.shard.is_none());
-        // Reading the facts under this lock keeps an older view from replacing a newer one.
-        let _writing = folder.map(Folder::lock_for_writing).transpose()?;
-        runner.ledger.refresh(control)?;
-        runner.guess_fewest()?;
-        let Ledger { facts, scope, .. } = &runner.ledger;
-        let run = Run {
-            version: env!("CARGO_PKG_VERSION").to_owned(),
-            threads: rayon::current_num_threads(),
-            seconds: (began.elapsed().as_secs_f64() * 1e3).round() / 1e3,
-            searched: runner.solver.searched().into(),
-        };
-        let reasons = |limit: Option<Limit>| UnknownReasons {
-            by_start: &runner.gave_up,
-            otherwise: limit.unwrap_or(Limit::Interrupted),
-        };
-        let own = Scope::new(self.request.clone());
-        let analysis = to_analysis(facts, &own, &reasons(stopped), run.clone())?;
-        let mut saved = None;
-        if let Some(folder) = folder {
-            let previous = publish::previous(folder, &self.request.board)?;
-            let earlier = if let Previous::Readable(old) = &previous { old.limit() } else { None };
-            let union = if *scope == own {
-                analysis.clone()
-            } else {
-                to_analysis(facts, scope, &reasons(stopped.or(earlier)), run)?
-            };
-            publish::publish(folder, &union, &previous, control)?;
-            saved = Some(union);
-        }
-        let done = plan.tasks.iter().all(|task| task.is_done(facts));
-        let limit = stopped.or(runner.gave_up.values().copied().min_by_key(|&limit| limit as u8)).filter(|_| !done);
-        if !done && limit.is_none() {
-            return Err(Error::Internal("an engine left a problem unanswered".to_owned()));
-        }
-        Ok(Outcome { analysis, saved, done, limit })
+        plan.with_shared_levels(&self.request, ledger.scope())
     }
 }
 
-/// The starts on which some request in the folder has work left, as their scratch folders name them.
-/// `None` if the folder has a request that this release cannot read.
-fn unfinished_starts(ledger: &mut Ledger, control: &Control) -> Result<Option<Vec<String>>, Error> {
+impl Analysis {
+    /// What the records of a job's folder add up to, which may be more than its `analysis.json` has yet, as after
+    /// shards or a kill. `None` if it has none. This writes nothing.
+    pub fn of_records(path: &Path) -> Result<Option<Self>, Error> {
+        let folder = JobFolder::new(path);
+        let Some(Inspected { ledger, bare: None }) = folder.inspect_any()? else { return Ok(None) };
+        let (solver, plan, control) =
+            (Solver::new(&ledger.facts.board), Plan { tasks: Vec::new() }, Control::default());
+        let mut driver = Driver::new(&solver, ledger, &plan, &control);
+        guess_fewest_pegs(&mut driver)?;
+        Self::of(driver.facts(), driver.ledger.scope(), Limit::Interrupted, Run::default()).map(Some)
+    }
+}
+
+/// Gives every start in the folder some figure for its fewest pegs.
+fn guess_fewest_pegs(driver: &mut Driver) -> Result<(), Error> {
+    let scope = driver.ledger.scope();
+    let starts = FxHashSet::from_iter(scope.vacancies().iter().map(|&start| canonical_start(scope.board(), start)));
+    driver.guess_fewest_pegs(driver.unsolved(starts))
+}
+
+/// Writes the analysis of every run into the folder. `own` is this one's.
+fn publish(
+    folder: &JobFolder,
+    ledger: &Ledger,
+    own: &Analysis,
+    stopped: Option<Limit>,
+    control: &Control,
+) -> Result<Analysis, Error> {
+    let previous = folder.read_analysis(Some(&own.board))?;
+    let earlier = if let Found::Intact(old) = &previous { old.limit() } else { None };
+    let union = match ledger.scope().to_info() == own.request {
+        true => own.clone(),
+        false => Analysis::of(
+            &ledger.facts,
+            ledger.scope(),
+            stopped.or(earlier).unwrap_or(Limit::Interrupted),
+            own.run.clone(),
+        )?,
+    };
+    folder.publish(&union, &previous, control).map(|()| union)
+}
+
+/// The checkpoints of the starts on which no request in the folder has work left.
+fn stale_scratch(folder: &JobFolder, ledger: &mut Ledger, control: &Control) -> Result<Vec<PathBuf>, Error> {
     ledger.refresh(control)?;
-    let Ledger { facts, scope, .. } = &*ledger;
+    let (facts, scope, [_, unfamiliar]) = (&ledger.facts, ledger.scope(), folder.journal.unread());
     let tasks = scope.requests().iter().flat_map(|request| Plan::new(request).with_shared_levels(request, scope).tasks);
     let has_work =
-        |task: &Task| !task.is_done(facts) || task.pairs.iter().any(|&(pair, _)| facts.pair(pair).proof.is_none());
-    Ok(ledger
-        .unfamiliar
-        .is_empty()
-        .then(|| tasks.filter(has_work).map(|task| file_stem(&facts.board, task.vacant)).collect()))
+        |task: &Task| !task.is_done(facts) || task.targets.iter().any(|it| facts.pair(it.pair).verdict.is_none());
+    let unfinished: Vec<Position> = tasks.filter(has_work).map(|task| task.vacant).collect();
+    let is_needed =
+        |name: &str| unfinished.iter().any(|&vacant| name.split('-').next() == Some(&file_stem(&facts.board, vacant)));
+    // A record that cannot be read may have a request for any of them.
+    let stale = entries(&folder.journal.folder.scratch)?
+        .into_iter()
+        .filter(|(name, _)| unfamiliar.is_empty() && !is_needed(name));
+    Ok(stale.map(|(_, path)| path).collect())
 }

@@ -1,14 +1,12 @@
 //! The work that a job has left, in units that are the same on every machine.
 
-use super::{
-    facts::Facts,
-    folder::Ledger,
-    plan::{Plan, Task},
-};
+use super::forecast::Forecast;
 use crate::{
     engines::{census::Needs, moves::MINUTE},
+    facts::Facts,
     model::Limit,
     runtime::{Control, Error, Halt, limited},
+    schedule::{Plan, Task},
     solver::{self, Effort, Route, Solver, counts_everything},
 };
 
@@ -28,15 +26,14 @@ pub(super) struct Workload {
 
 impl Workload {
     /// With a `sample` of 0, the searches for the fewest moves count as free, and as sparing their censuses.
-    pub fn new(plan: &Plan, ledger: &Ledger, sample: u64, control: &Control) -> Result<Self, Error> {
-        let facts = &ledger.facts;
+    pub fn new(plan: &Plan, facts: &Facts, sample: u64, control: &Control) -> Result<Self, Error> {
         let open = || plan.tasks.iter().filter(|task| !task.is_done(facts));
         let certain: Vec<_> =
             open().filter(|task| counts_everything(control.engine()) || task.lacks_measures(facts)).collect();
         let censuses = certain.len();
         let tasks = if censuses > 0 { certain } else { open().collect() };
         let searched =
-            tasks.iter().filter(|task| task.lacks_shortest(facts)).map(|task| task.pairs.len() as u64).sum::<u64>();
+            tasks.iter().filter(|task| task.lacks_moves(facts)).map(|task| task.targets.len() as u64).sum::<u64>();
         let effort = Effort::in_the_time_left(control).unwrap_or(Effort::of_a_run(control));
         let mut estimator =
             Estimator { facts, solver: Solver::new(&facts.board), sample: sample / searched.max(1), effort, control };
@@ -67,13 +64,13 @@ impl Estimator<'_> {
     fn needs(&mut self, task: &Task) -> Result<Needs, Halt> {
         let (facts, control) = (self.facts, self.control);
         control.check()?;
-        let census = |task: &Task| solver::estimate(&task.question(facts).0, control);
-        let question = task.question(facts).0;
-        let route = if task.lacks_shortest(facts) { Route::choose(&question, control) } else { Route::CENSUS_AT_ONCE };
+        let census = |task: &Task| solver::estimate(&task.question(facts), control);
+        let question = task.question(facts);
+        let route = if task.lacks_moves(facts) { Route::choose(&question, control) } else { Route::CENSUS_AT_ONCE };
         if route == Route::CENSUS_AT_ONCE {
             return Ok(census(task)?);
         }
-        let forecast = self.solver.forecast(&question, self.sample, control)?;
+        let forecast = Forecast::of(&self.solver, &question, self.sample, control)?;
         let allowed = match route {
             Route::Census { head_start } if forecast.total > head_start => {
                 return Ok(forecast.needs(head_start, control).then(census(task)?));
@@ -85,7 +82,7 @@ impl Estimator<'_> {
                 left
             }
         };
-        let (search, rest) = (forecast.needs(allowed, control), task.without_shortest());
+        let (search, rest) = (forecast.needs(allowed, control), task.without_moves());
         Ok(if rest.lacks_measures(facts) { search.then(census(&rest)?) } else { search })
     }
 }

@@ -1,12 +1,11 @@
 //! A board as stored files describe it.
 
 use pegsol_core::{Board, BoardError, Grid};
-use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_128;
 
 /// A board's name and shape.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct BoardInfo {
     /// A built-in name, or a user's text.
@@ -36,11 +35,19 @@ impl BoardInfo {
 
     /// Text that two boards share just if they are equal. Stored work is found by it.
     pub(crate) fn identity(board: &Board) -> String {
-        let Self { grid, holes, lines, edges, .. } = board.into();
+        Self::from(board).shape()
+    }
+
+    /// The [`identity`](Self::identity) of the board that this describes, as a release wrote it.
+    pub(crate) fn shape(&self) -> String {
+        let Self { grid, holes, lines, edges, .. } = self;
         let joins = lines.iter().flatten().flatten().chain(edges.iter().flatten().flatten());
         let joins = joins.fold(String::new(), |text, name| text + name + ",");
-        let hash =
-            if board.grid().is_lattice() { String::new() } else { format!(":{:032x}", xxh3_128(joins.as_bytes())) };
+        let hash = if lines.is_none() && edges.is_none() {
+            String::new()
+        } else {
+            format!(":{:032x}", xxh3_128(joins.as_bytes()))
+        };
         format!("{grid}{hash} {}", holes.join(","))
     }
 }

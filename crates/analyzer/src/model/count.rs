@@ -1,9 +1,8 @@
 //! Exact counts.
 
-use std::{borrow::Cow, fmt, ops::AddAssign, str::FromStr};
+use std::{fmt, iter::Sum, ops::AddAssign, str::FromStr};
 
 use num_bigint::BigUint;
-use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 /// A count of any size. JSON has it as a decimal string, since counts pass 2<sup>53</sup>.
@@ -51,6 +50,12 @@ impl AddAssign<&Self> for Count {
     }
 }
 
+impl<'a> Sum<&'a Self> for Count {
+    fn sum<I: Iterator<Item = &'a Self>>(counts: I) -> Self {
+        Self(counts.map(|count| &count.0).sum())
+    }
+}
+
 impl fmt::Display for Count {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.0.fmt(f)
@@ -76,15 +81,5 @@ impl Serialize for Count {
 impl<'de> Deserialize<'de> for Count {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         String::deserialize(deserializer)?.parse().map_err(de::Error::custom)
-    }
-}
-
-impl JsonSchema for Count {
-    fn schema_name() -> Cow<'static, str> {
-        "Count".into()
-    }
-
-    fn json_schema(_: &mut SchemaGenerator) -> Schema {
-        json_schema!({"description": "An exact count, in decimal.", "type": "string", "pattern": "^[0-9]+$"})
     }
 }

@@ -4,7 +4,6 @@
 //! it. A release that does not know all of a file's extensions refuses the file as newer, and so never discards it.
 
 use pegsol_core::Board;
-use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{measures::Measure, request_info::RequestInfo};
@@ -18,7 +17,7 @@ const COMPLEMENTS: &str = "complements";
 const LISTED_JUMPS: &str = "listed-jumps";
 
 /// The names of a file's extensions.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(transparent)]
 pub(crate) struct Extensions(Vec<String>);
 

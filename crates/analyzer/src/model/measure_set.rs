@@ -25,6 +25,11 @@ impl Measures {
         if measure == Measure::Levels { set.with(Measure::Winning) } else { set }
     }
 
+    /// This set less `measure`.
+    pub(crate) fn without(self, measure: Measure) -> Self {
+        self.iter().filter(|&other| other != measure).collect()
+    }
+
     /// Whether `measure` is in the set.
     pub fn has(self, measure: Measure) -> bool {
         self.0 >> measure as u32 & 1 == 1

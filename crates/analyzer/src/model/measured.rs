@@ -1,22 +1,21 @@
-//! Fields as results show them: absent, unknown or known.
+//! Fields as results show them: absent, unknown, bounded or known.
 
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use pegsol_core::Solution;
+use serde::Deserialize;
+use serde_json::Map;
 
-use super::{measures::Field, value::Value};
+use super::{bounds::Bounds, measures::Kind, value::Value};
 
 /// A measure, which may not have been asked for or not have been reached.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(untagged)]
-#[schemars(inline)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub enum Measured<T> {
-    /// Not asked for: the field is left out.
+    /// Not asked for: JSON leaves the field out.
     #[default]
-    #[serde(skip_deserializing)]
-    #[schemars(skip)]
     Absent,
     /// Asked for and not reached: the field is null.
     Unknown,
+    /// Null too, but with `FIELD_at_least` and `FIELD_at_most` beside it.
+    Between(Bounds),
     /// The value.
     Known(T),
 }
@@ -27,21 +26,14 @@ impl<T> Measured<T> {
         matches!(self, Self::Absent)
     }
 
-    /// Whether it was asked for and not reached.
+    /// Whether it was asked for and not reached, though it may have bounds.
     pub fn is_unknown(&self) -> bool {
-        matches!(self, Self::Unknown)
+        matches!(self, Self::Unknown | Self::Between(_))
     }
 
     /// The value, if there is one.
     pub fn known(&self) -> Option<&T> {
-        match self {
-            Self::Known(value) => Some(value),
-            _ => None,
-        }
-    }
-
-    pub(crate) fn new(asked: bool, value: Option<T>) -> Self {
-        if asked { value.map_or(Self::Unknown, Self::Known) } else { Self::Absent }
+        if let Self::Known(value) = self { Some(value) } else { None }
     }
 
     /// The same, with its value converted.
@@ -49,41 +41,74 @@ impl<T> Measured<T> {
         match self {
             Self::Absent => Measured::Absent,
             Self::Unknown => Measured::Unknown,
+            Self::Between(bounds) => Measured::Between(bounds),
             Self::Known(value) => Measured::Known(convert(value)),
         }
+    }
+
+    /// A field that was asked for.
+    pub(crate) fn asked(value: Option<T>) -> Self {
+        value.map_or(Self::Unknown, Self::Known)
+    }
+}
+
+impl Measured<u32> {
+    /// Its bounds, which meet if it is known.
+    pub fn bounds(&self) -> Option<Bounds> {
+        if let Self::Between(bounds) = self { Some(*bounds) } else { self.known().map(|&number| number.into()) }
+    }
+}
+
+impl From<Bounds> for Measured<Value> {
+    fn from(bounds: Bounds) -> Self {
+        bounds.proved().map_or(Self::Between(bounds), |number| Self::Known(number.into()))
     }
 }
 
 impl Measured<Value> {
-    /// A field of a pair that is impossible.
-    pub(crate) fn of_impossible(field: Field) -> Self {
-        Value::if_impossible(field.kind()).map_or(Self::Absent, Self::Known)
+    /// Whether it says all that `other` does.
+    pub(crate) fn implies(&self, other: &Self) -> bool {
+        match (self, other) {
+            (_, Self::Absent | Self::Unknown) | (Self::Known(_), Self::Between(_)) => true,
+            (Self::Known(value), Self::Known(other)) => value.agrees_with(other),
+            (Self::Between(bounds), Self::Between(other)) => {
+                bounds.at_least >= other.at_least && bounds.least(*other).at_most == bounds.at_most
+            }
+            _ => false,
+        }
+    }
+
+    /// Adds it to a JSON `object` under `key`, with a game as `write` gives it.
+    pub(crate) fn write(
+        &self,
+        object: &mut Map<String, serde_json::Value>,
+        key: &str,
+        write: &dyn Fn(&Solution) -> String,
+    ) {
+        if !self.is_absent() {
+            object.insert(key.to_owned(), self.known().map(|value| value.to_json(write)).into());
+        }
+        if let Self::Between(Bounds { at_least, at_most }) = *self {
+            object.insert(format!("{key}_at_least"), at_least.into());
+            object.extend(at_most.map(|at_most| (format!("{key}_at_most"), at_most.into())));
+        }
+    }
+
+    /// The inverse of [`write`](Self::write). `None` if the value is not of this `kind`.
+    pub(crate) fn read(
+        object: &Map<String, serde_json::Value>,
+        key: &str,
+        kind: Kind,
+        read: &dyn Fn(&str) -> Option<Solution>,
+    ) -> Option<Self> {
+        let Some(json) = object.get(key) else { return Some(Self::Absent) };
+        if !json.is_null() {
+            return Value::from_json(kind, json, read).map(Self::Known);
+        }
+        let bound = |end| object.get(&format!("{key}_{end}")).map(u32::deserialize).transpose().ok();
+        Some(match (bound("at_least")?, bound("at_most")?) {
+            (None, None) => Self::Unknown,
+            (at_least, at_most) => Self::Between(Bounds { at_least: at_least.unwrap_or(0), at_most }),
+        })
     }
 }
-
-/// Makes a struct a typed view of some fields: `view!(Struct { Field: member, ... })` gives it `get` and `set`.
-macro_rules! view {
-    ($view:ty { $($field:ident: $member:ident),+ $(,)? }) => {
-        impl $view {
-            /// Any of its fields, for code that loops over them. One that it does not have is absent.
-            #[allow(unreachable_patterns)]
-            pub fn get(&self, field: $crate::model::Field) -> $crate::model::Measured<$crate::model::Value> {
-                match field {
-                    $($crate::model::Field::$field => self.$member.clone().map(Into::into),)+
-                    _ => $crate::model::Measured::Absent,
-                }
-            }
-
-            #[allow(unreachable_patterns)]
-            pub(crate) fn set(&mut self, field: $crate::model::Field, value: $crate::model::Measured<$crate::model::Value>) {
-                match field {
-                    $($crate::model::Field::$field => {
-                        self.$member = value.map(|value| value.try_into().expect("a value has its field's kind"));
-                    })+
-                    _ => unreachable!("{field:?} is missing from the view"),
-                }
-            }
-        }
-    };
-}
-pub(crate) use view;

@@ -2,19 +2,22 @@
 //!
 //! Job folders, audits, tables, CSV and reports all loop over this table. docs/architecture.md says how to add to it.
 
-use schemars::JsonSchema;
+use pegsol_core::Solution;
 use serde::{Deserialize, Serialize};
 
 use self::{Kind::*, Subject::*};
+use super::{count::Count, ending::Ending, level::Level, measured::Measured, value::Value};
 
-/// Declares [`Measure`] and [`Field`] from one listing. A field's doc comment is its definition.
+/// Declares [`Measure`], [`Field`] and [`Figures`] from one listing. A field's doc comment is its definition.
 macro_rules! measures {
     ($(
         $(#[doc = $about:literal])+
-        $measure:ident = $name:literal { $($(#[doc = $definition:literal])+ $field:ident: $row:expr,)+ }
+        $measure:ident = $name:literal {
+            $($(#[doc = $definition:literal])+ $field:ident($member:ident: $type:ty) = $row:expr,)+
+        }
     )+) => {
         /// One thing that can be asked for, besides the verdict.
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
         #[non_exhaustive]
         pub enum Measure { $($(#[doc = $about])+ #[serde(rename = $name)] $measure,)+ }
 
@@ -47,8 +50,30 @@ macro_rules! measures {
                 match self { $($(Self::$field => concat!($($definition),+).trim(),)+)+ }
             }
 
-            fn row(self) -> Row {
+            fn row(self) -> FieldRow {
                 match self { $($(Self::$field => $row,)+)+ }
+            }
+        }
+
+        /// The fields of a start, of a pair or of both. Those of another subject are absent.
+        #[derive(Clone, Debug, Default, PartialEq)]
+        #[non_exhaustive]
+        pub struct Figures { $($($(#[doc = $definition])+ pub $member: Measured<$type>,)+)+ }
+
+        impl Figures {
+            /// Any field, for code that loops over them.
+            pub fn get(&self, field: Field) -> Measured<Value> {
+                match field { $($(Field::$field => self.$member.clone().map(Into::into),)+)+ }
+            }
+
+            /// Whether a field was asked for and not reached.
+            pub fn has_gap(&self) -> bool {
+                $($(self.$member.is_unknown())||+)||+
+            }
+
+            pub(crate) fn set(&mut self, field: Field, value: Measured<Value>) {
+                const WRONG_KIND: &str = "a value has its field's kind";
+                match field { $($(Field::$field => self.$member = value.map(|it| it.try_into().expect(WRONG_KIND)),)+)+ }
             }
         }
     };
@@ -59,57 +84,61 @@ measures! {
     /// Positions that play from the start can produce, the start included.
     Reachable = "reachable" {
         /// Positions that play can produce, the start included.
-        Reachable: row(Start, Count, "reachable", "reachable").titled("Reachable positions"),
+        Reachable(reachable: Count) = row(Start, Count, "reachable", "reachable").titled("Reachable positions"),
         /// The most pegs in a reachable position that has no jump.
-        MostPegsStuck: row(Start, Number, "most_pegs_stuck", "most stuck").titled("Most pegs when stuck"),
+        MostPegsStuck(most_pegs_stuck: u32) =
+            row(Start, Number, "most_pegs_stuck", "most stuck").titled("Most pegs when stuck"),
     }
     /// Reachable positions from which the goal can still be reached.
     Winning = "winning" {
         /// Reachable positions from which the goal can still be reached.
-        Winning: row(Pair, Count, "winning", "winning").titled("Winning positions").reversible(),
+        Winning(winning: Count) = row(Pair, Count, "winning", "winning").titled("Winning positions").reversible(),
     }
     /// Jump sequences from start to goal.
     Solutions = "solutions" {
         /// Jump sequences from the start to the goal.
-        Solutions: row(Pair, Count, "solutions", "solutions").reversible(),
+        Solutions(solutions: Count) = row(Pair, Count, "solutions", "solutions").reversible(),
     }
     /// The fewest moves of any solution.
     Shortest = "shortest" {
         /// The fewest moves of any solution. A move is a run of jumps by one peg.
-        Shortest: row(Pair, Number, "shortest", "fewest moves"),
+        Shortest(shortest: u32) = row(Pair, Number, "shortest", "fewest moves"),
     }
     /// The chance of reaching the goal when every jump is picked uniformly from the legal ones.
     Odds = "odds" {
         /// The chance of reaching the goal when every jump is picked uniformly from the legal ones.
-        Odds: row(Pair, Chance, "odds", "odds").titled("Random-play odds"),
+        Odds(odds: f64) = row(Pair, Chance, "odds", "odds").titled("Random-play odds"),
     }
     /// Reachable and winning positions by number of pegs. Implies `winning`.
     Levels = "levels" {
         /// Reachable positions by number of pegs, most pegs first.
-        ReachableLevels: row(Start, Levels, "levels", "reachable levels").titled("Reachable").only_with(Measure::Reachable),
+        ReachableLevels(reachable_levels: Vec<Level>) =
+            row(Start, Levels, "levels", "reachable levels").titled("Reachable").only_with(Measure::Reachable),
         /// Winning positions by number of pegs, most pegs first.
-        WinningLevels: row(Pair, Levels, "levels", "winning levels").titled("Winning").reversible(),
+        WinningLevels(levels: Vec<Level>) = row(Pair, Levels, "levels", "winning levels").titled("Winning").reversible(),
     }
     /// Every game from the start, won or lost, and how it ends.
     Games = "games" {
         /// Jump sequences that end where no jump is left, won or lost.
-        Games: row(Start, Count, "games", "games"),
+        Games(games: Count) = row(Start, Count, "games", "games"),
         /// A game with the fewest jumps until no jump is left.
-        ShortestGame: row(Start, Game, "shortest_game", "shortest game"),
+        ShortestGame(shortest_game: Solution) = row(Start, Game, "shortest_game", "shortest game"),
         /// For each number of pegs: the jump sequences that reach it, its positions with no jump, and the games that end there.
-        Endings: row(Start, Endings, "endings", "endings"),
+        Endings(endings: Vec<Ending>) = row(Start, Endings, "endings", "endings"),
     }
     /// The most jumps that one move of a solution can have.
     Sweeps = "sweeps" {
         /// The most jumps in one move of any solution.
-        Sweep: row(Pair, Number, "sweep", "sweep").titled("Longest sweep"),
+        Sweep(sweep: u32) = row(Pair, Number, "sweep", "sweep").titled("Longest sweep"),
         /// The most jumps in the last move of any solution.
-        FinishingSweep: row(Pair, Number, "finishing_sweep", "finishing sweep"),
+        FinishingSweep(finishing_sweep: u32) = row(Pair, Number, "finishing_sweep", "finishing sweep"),
         /// A solution with the longest sweep.
-        SweepSolution: row(Pair, Game, "sweep_solution", "sweep solution").titled("With the longest sweep"),
+        SweepSolution(sweep_solution: Solution) =
+            row(Pair, Game, "sweep_solution", "sweep solution").titled("With the longest sweep"),
         /// A solution with the longest finishing sweep.
-        FinishingSweepSolution: row(Pair, Game, "finishing_sweep_solution", "finishing sweep solution")
-            .titled("With the longest finishing sweep"),
+        FinishingSweepSolution(finishing_sweep_solution: Solution) =
+            row(Pair, Game, "finishing_sweep_solution", "finishing sweep solution")
+                .titled("With the longest finishing sweep"),
     }
 }
 
@@ -134,20 +163,25 @@ pub enum Kind {
     Chance,
     /// Counts by number of pegs.
     Levels,
-    /// Jumps from the start, in standard notation.
+    /// Jumps from the start.
     Game,
     /// How games end, by number of pegs.
     Endings,
 }
 
 impl Kind {
+    /// Whether a value is one number, which fits in a cell of a table.
+    pub fn is_number(self) -> bool {
+        matches!(self, Self::Count | Self::Number | Self::Chance)
+    }
+
     /// Whether a value has a row for each number of pegs.
     pub fn is_table(self) -> bool {
         matches!(self, Levels | Endings)
     }
 }
 
-struct Row {
+struct FieldRow {
     subject: Subject,
     kind: Kind,
     name: &'static str,
@@ -157,11 +191,11 @@ struct Row {
     only_with: Option<Measure>,
 }
 
-fn row(subject: Subject, kind: Kind, name: &'static str, heading: &'static str) -> Row {
-    Row { subject, kind, name, heading, title: None, reversible: false, only_with: None }
+fn row(subject: Subject, kind: Kind, name: &'static str, heading: &'static str) -> FieldRow {
+    FieldRow { subject, kind, name, heading, title: None, reversible: false, only_with: None }
 }
 
-impl Row {
+impl FieldRow {
     /// The title, where the heading with a capital does not do.
     fn titled(self, title: &'static str) -> Self {
         Self { title: Some(title), ..self }

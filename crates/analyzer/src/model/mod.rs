@@ -1,10 +1,13 @@
 //! The words that every layer uses: verdicts, measures and their values, pairs and requests. Plain data, with no I/O.
 
 mod board_info;
+mod bounds;
+mod class_bounds;
 mod count;
 mod ending;
+mod evidence;
 mod extensions;
-mod games;
+mod goal_info;
 mod level;
 mod limit;
 mod measure_set;
@@ -12,6 +15,7 @@ mod measured;
 mod measures;
 mod pair;
 mod position_encoding;
+mod problem;
 mod request;
 mod request_info;
 mod scope;
@@ -20,24 +24,27 @@ mod verdict;
 
 pub use self::{
     board_info::BoardInfo,
+    bounds::Bounds,
     count::Count,
     ending::Ending,
+    goal_info::GoalInfo,
     level::Level,
     limit::Limit,
     measure_set::Measures,
     measured::Measured,
-    measures::{Field, Kind, Measure, Subject},
+    measures::{Field, Figures, Kind, Measure, Subject},
     position_encoding::PositionEncoding,
+    problem::Problem,
     request::Request,
     request_info::{RequestInfo, Selection},
     value::Value,
     verdict::{Fewest, Reason, ReasonKind, Verdict, VerdictKind},
 };
 pub(crate) use self::{
+    class_bounds::ClassLowerBounds,
+    evidence::{check_games, check_verdict},
     extensions::Extensions,
-    games::check_games,
-    measured::view,
-    pair::{Pair, canonical_start, start_name},
+    pair::{Pair, canonical_start, least_short_of, start_name},
     scope::Scope,
     value::Measurements,
 };

@@ -111,7 +111,7 @@ impl Request {
             && other.vacancies().into_iter().all(|vacant| self.has_start(vacant) && has_finishes(vacant))
     }
 
-    pub(crate) fn to_info(&self) -> RequestInfo {
+    pub(super) fn to_info(&self) -> RequestInfo {
         let board = &self.board;
         let starts = self.starts.iter().map(|&vacant| board.hole_names(vacant));
         RequestInfo {
@@ -134,7 +134,7 @@ impl Request {
     }
 
     /// The inverse of [`to_info`](Self::to_info). It ignores `parts`.
-    pub(crate) fn from_info(board: &Board, info: &RequestInfo) -> Result<Self, BoardError> {
+    pub(super) fn from_info(board: &Board, info: &RequestInfo) -> Result<Self, BoardError> {
         let holes = |names: &Vec<String>| board.holes_named(&names.join(","));
         let starts = match &info.starts {
             Selection::Word(word) if word == ALL => IndexSet::new(),

@@ -1,6 +1,5 @@
 //! A request as stored files describe it.
 
-use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::measures::Measure;
@@ -9,7 +8,7 @@ pub(super) const ALL: &str = "all";
 pub(super) const START: &str = "start";
 
 /// What was asked for. In a job folder, this covers every run into the folder.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct RequestInfo {
     /// `all` for every one-hole start, or the vacant holes of each start.
@@ -32,7 +31,7 @@ impl RequestInfo {
 }
 
 /// One word, or a list.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(untagged)]
 pub enum Selection<T> {
     /// `all`, `start`, or a hole.

@@ -3,7 +3,11 @@
 use indexmap::IndexSet;
 use pegsol_core::{Board, BoardError, Hole, Position};
 
-use super::{measure_set::Measures, request::Request, request_info::RequestInfo};
+use super::{
+    measure_set::Measures,
+    request::{Finishes, Request},
+    request_info::RequestInfo,
+};
 
 /// The union of one or more requests on one board. It does not depend on the order they came in.
 #[derive(Clone, Debug, PartialEq)]
@@ -22,7 +26,7 @@ impl Scope {
         info.parts.iter().map(|part| Request::from_info(board, part)).collect::<Result<_, _>>().map(Self)
     }
 
-    pub fn add(&mut self, request: Request) {
+    fn add(&mut self, request: Request) {
         if self.0.contains(&request) {
             return;
         }
@@ -40,8 +44,31 @@ impl Scope {
         });
     }
 
+    /// Adds all that `other`, which is of an equal board, asks for.
+    pub fn join(&mut self, other: &Self) {
+        for request in &other.0 {
+            self.add(Request { board: self.board().clone(), ..request.clone() });
+        }
+    }
+
     pub fn board(&self) -> &Board {
         &self.0[0].board
+    }
+
+    /// Whether `whole`, apart from its parts, has just the starts, finishes and measures of these requests together.
+    pub fn has_union(&self, whole: &RequestInfo) -> bool {
+        let union = |info: &RequestInfo| Request::from_info(self.board(), info).ok();
+        union(whole).zip(union(&self.to_info())).is_some_and(|(a, b)| a.covers(&b) && b.covers(&a))
+    }
+
+    /// Whether `other` asks for all that this does.
+    pub fn is_covered_by(&self, other: &Self) -> bool {
+        self.vacancies().into_iter().all(|vacant| {
+            let has = |finish| {
+                other.measures(vacant, finish) | self.measures(vacant, finish) == other.measures(vacant, finish)
+            };
+            self.finishes(vacant).holes().all(|hole| other.finishes(vacant).contains(hole) && has(Some(hole)))
+        })
     }
 
     pub fn requests(&self) -> &[Request] {
@@ -50,8 +77,11 @@ impl Scope {
 
     /// The vacant holes of each start, in the order that an analysis lists them.
     pub fn vacancies(&self) -> IndexSet<Position> {
-        let (every, some): (Vec<_>, Vec<_>) = self.0.iter().partition(|request| request.starts.is_empty());
-        every.into_iter().chain(some).flat_map(Request::vacancies).collect()
+        let mut vacancies: IndexSet<Position> = self.0.iter().flat_map(Request::vacancies).collect();
+        if self.0.len() > 1 {
+            vacancies.sort_by_key(|&vacant| (vacant.len(), vacant));
+        }
+        vacancies
     }
 
     /// The finishes of a start.
@@ -71,13 +101,17 @@ impl Scope {
     }
 
     pub fn to_info(&self) -> RequestInfo {
+        if let [only] = &self.0[..] {
+            return only.to_info();
+        }
         let vacancies = self.vacancies();
-        let every_start = self.0.iter().any(|request| request.starts.is_empty());
-        let listed = !every_start || vacancies.iter().any(|vacant| vacant.len() > 1);
+        let board = self.board();
+        let has_every_start = vacancies.iter().copied().eq(board.holes().map(Position::from));
+        let finishes = self.0.iter().fold(self.0[0].finishes, |all, request| all.union(request.finishes));
         let whole = Request {
-            board: self.board().clone(),
-            starts: if listed { vacancies.clone() } else { IndexSet::new() },
-            finishes: self.0.iter().fold(self.0[0].finishes, |all, request| all.union(request.finishes)),
+            board: board.clone(),
+            starts: if has_every_start { IndexSet::new() } else { vacancies.clone() },
+            finishes: if finishes == Finishes::Holes(board.full()) { Finishes::All } else { finishes },
             measures: self.0.iter().flat_map(|request| request.measures.iter()).collect(),
         };
         let asks_whole = |&vacant: &Position| {
@@ -85,7 +119,7 @@ impl Scope {
                 && whole.finishes(vacant).holes().all(|hole| self.measures(vacant, Some(hole)) == whole.measures)
         };
         let mut info = whole.to_info();
-        if self.0.len() > 1 && !vacancies.iter().all(asks_whole) {
+        if !vacancies.iter().all(asks_whole) {
             info.parts = self.0.iter().map(Request::to_info).collect();
         }
         info

@@ -2,8 +2,9 @@
 
 use std::{collections::BTreeMap, fmt};
 
-use pegsol_core::{Board, Notation, Solution, Symmetry};
-use serde::{Deserialize, Serialize};
+use pegsol_core::{Board, Solution, Symmetry};
+use serde::Deserialize;
+use serde_json::json;
 
 use super::{
     count::Count,
@@ -22,17 +23,9 @@ pub(crate) type Measurements = BTreeMap<Field, Value>;
 macro_rules! values {
     ($($(#[$doc:meta])+ $kind:ident($type:ty),)+) => {
         /// The value of a [`Field`].
-        #[derive(Clone, Debug, PartialEq, Serialize)]
-        #[serde(untagged)]
+        #[derive(Clone, Debug, PartialEq)]
         #[non_exhaustive]
         pub enum Value { $($(#[$doc])+ $kind($type),)+ }
-
-        impl Value {
-            /// Reads back what serializing a value of this kind gave.
-            pub(crate) fn from_json(kind: Kind, json: &serde_json::Value) -> Option<Self> {
-                match kind { $(Kind::$kind => <$type>::deserialize(json).ok().map(Self::$kind),)+ }
-            }
-        }
 
         $(
             impl From<$type> for Value {
@@ -60,13 +53,41 @@ values! {
     Chance(f64),
     /// Counts by number of pegs, most pegs first.
     Levels(Vec<Level>),
-    /// Jumps from the start, in standard notation.
-    Game(String),
+    /// Jumps from the start.
+    Game(Solution),
     /// How games end, by number of pegs, most pegs first.
     Endings(Vec<Ending>),
 }
 
 impl Value {
+    /// The value as JSON, with a game as `write` gives it.
+    pub(crate) fn to_json(&self, write: &dyn Fn(&Solution) -> String) -> serde_json::Value {
+        match self {
+            Self::Count(count) => json!(count),
+            Self::Number(number) => json!(number),
+            Self::Chance(chance) => json!(chance),
+            Self::Levels(levels) => json!(levels),
+            Self::Game(game) => write(game).into(),
+            Self::Endings(endings) => json!(endings),
+        }
+    }
+
+    /// The inverse of [`to_json`](Self::to_json), for a value of this `kind`.
+    pub(crate) fn from_json(
+        kind: Kind,
+        json: &serde_json::Value,
+        read: &dyn Fn(&str) -> Option<Solution>,
+    ) -> Option<Self> {
+        match kind {
+            Kind::Count => Deserialize::deserialize(json).ok().map(Self::Count),
+            Kind::Number => Deserialize::deserialize(json).ok().map(Self::Number),
+            Kind::Chance => json.as_f64().map(Self::Chance),
+            Kind::Levels => Deserialize::deserialize(json).ok().map(Self::Levels),
+            Kind::Game => json.as_str().and_then(read).map(Self::Game),
+            Kind::Endings => Deserialize::deserialize(json).ok().map(Self::Endings),
+        }
+    }
+
     /// What a field of this kind is for an impossible pair. `None` if such a pair has no such field.
     pub(crate) fn if_impossible(kind: Kind) -> Option<Self> {
         match kind {
@@ -87,26 +108,31 @@ impl Value {
         }
     }
 
+    /// Whether it comes before `other`, which is of the same field. Tables have no order.
+    pub(crate) fn is_less_than(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Count(a), Self::Count(b)) => a < b,
+            (Self::Number(a), Self::Number(b)) => a < b,
+            (Self::Chance(a), Self::Chance(b)) => a < b,
+            (Self::Game(a), Self::Game(b)) => a.jumps() < b.jumps(),
+            _ => false,
+        }
+    }
+
     /// Whether a game on `board` could have this value at all.
     pub(crate) fn is_in_range(&self, board: &Board) -> bool {
         match self {
-            Self::Count(_) => true,
+            Self::Count(_) | Self::Game(_) => true,
             Self::Number(number) => *number as usize <= board.hole_count(),
             Self::Chance(chance) => (0.0..=1.0 + ROUNDING).contains(chance),
             Self::Levels(levels) => levels.iter().all(|level| level.pegs as usize <= board.hole_count()),
-            Self::Game(_) => self.game(board).is_some(),
             Self::Endings(endings) => endings.iter().all(|ending| ending.pegs as usize <= board.hole_count()),
         }
     }
 
-    /// Its jumps, if it is a game on `board`.
-    pub fn game(&self, board: &Board) -> Option<Solution> {
-        if let Self::Game(text) = self { Solution::from_standard(board, text) } else { None }
-    }
-
     /// The value for the image of its start or pair under `symmetry`.
-    pub(crate) fn mapped(self, board: &Board, symmetry: &Symmetry) -> Self {
-        self.game(board).map_or(self, |game| Self::Game(game.mapped(symmetry).write(board, Notation::Standard)))
+    pub(crate) fn mapped(self, symmetry: &Symmetry) -> Self {
+        if let Self::Game(game) = self { Self::Game(game.mapped(symmetry)) } else { self }
     }
 
     /// The value of a reversible field for the game played backwards on the complement.
@@ -125,13 +151,16 @@ impl fmt::Display for Value {
             Self::Count(count) => f.write_str(&count.grouped()),
             Self::Number(number) => number.fmt(f),
             Self::Chance(chance) => chance.fmt(f),
-            Self::Game(game) => game.fmt(f),
+            Self::Game(game) => write!(f, "a game of {} jumps", game.jumps().len()),
             Self::Endings(endings) => {
                 let ending = |row: &Ending| format!("{}: {} ({}, {})", row.pegs, row.sequences, row.stuck, row.games);
                 write!(f, "[{}]", endings.iter().map(ending).collect::<Vec<_>>().join(", "))
             }
             Self::Levels(levels) => {
-                let level = |level: &Level| format!("{}: {} ({})", level.pegs, level.positions, level.distinct);
+                let level = |level: &Level| {
+                    let distinct = level.distinct.iter().map(|distinct| format!(" ({distinct})"));
+                    format!("{}: {}{}", level.pegs, level.positions, String::from_iter(distinct))
+                };
                 write!(f, "[{}]", levels.iter().map(level).collect::<Vec<_>>().join(", "))
             }
         }

@@ -1,8 +1,7 @@
 //! Answers that carry their evidence.
 
 use indexmap::IndexMap;
-use pegsol_core::{Board, Pagoda, Solution};
-use schemars::JsonSchema;
+use pegsol_core::{Board, Pagoda, Solution, Symmetry};
 use serde::{Deserialize, Serialize};
 
 use super::limit::Limit;
@@ -36,6 +35,26 @@ impl Verdict {
     /// The proof that there is no solution, if there is one.
     pub fn reason(&self) -> Option<&Reason> {
         if let Self::Impossible(reason) = self { Some(reason) } else { None }
+    }
+
+    /// The moves of the solution, if there is one.
+    pub fn moves(&self) -> Option<u32> {
+        self.solution().map(|solution| solution.moves().count() as u32)
+    }
+
+    /// The verdict of the image of the problem.
+    pub(crate) fn mapped(&self, symmetry: &Symmetry) -> Self {
+        match self {
+            Self::Solvable(solution) => Self::Solvable(solution.mapped(symmetry)),
+            Self::Impossible(Reason::Pagoda(pagoda)) => Self::Impossible(Reason::Pagoda(pagoda.mapped(symmetry))),
+            _ => self.clone(),
+        }
+    }
+
+    /// The verdict of the reversed pair. A pagoda serves both: with `T` the full board's total,
+    /// `T - w(s) < w(f)` is `T - w(f) < w(s)`.
+    pub(crate) fn reversed(&self) -> Self {
+        self.solution().map_or_else(|| self.clone(), |solution| Self::Solvable(solution.reversed()))
     }
 }
 
@@ -79,7 +98,7 @@ pub struct Fewest {
 }
 
 /// A verdict without its evidence.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum VerdictKind {
     /// There is a solution.
@@ -87,12 +106,11 @@ pub enum VerdictKind {
     /// There is a proof that there is none.
     Impossible,
     /// A limit was hit.
-    #[default]
     Unknown,
 }
 
 /// A kind of proof.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum ReasonKind {

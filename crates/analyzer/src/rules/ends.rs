@@ -25,7 +25,7 @@ impl Ends {
         listed.retain(|end| end.len() < start.len());
         // The first that is reached is the one shown, and people expect the centre.
         let centre = board.centre().map(Position::from);
-        listed.sort_by_key(|&end| Some(end) != centre);
+        listed.sort_by_cached_key(|&end| Some(end) != centre);
         Self::Listed(listed)
     }
 

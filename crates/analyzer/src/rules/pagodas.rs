@@ -7,10 +7,12 @@ use std::{array, ops::Range};
 
 use fastrand::Rng;
 use pegsol_core::{Board, Pagoda, Position, Symmetry};
-use rayon::prelude::*;
 
 use super::{ends::Ends, linear_program::separate};
-use crate::{model::Limit, runtime::Control};
+use crate::{
+    model::Limit,
+    runtime::{Control, parallel::map_parallel},
+};
 
 /// More pagodas than this cost a search more time than they save.
 pub(crate) const MOST_PAGODAS: usize = 32;
@@ -59,8 +61,7 @@ impl PagodaLearner {
 
     /// Tries to refute each of `positions` by a linear program, on all threads.
     pub fn learn(&mut self, positions: &[Position], control: &Control) -> Result<(), Limit> {
-        let separate = |&position: &Position| separate(&self.board, position, &self.ends, control);
-        for found in positions.par_iter().map(separate).collect::<Vec<_>>() {
+        for found in map_parallel(positions, |&position| separate(&self.board, position, &self.ends, control)) {
             let Some(pagoda) = found? else { continue };
             (0..self.symmetries.len()).for_each(|symmetry| self.add(pagoda.mapped(&self.symmetries[symmetry])));
         }

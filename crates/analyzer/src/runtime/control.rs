@@ -127,6 +127,15 @@ impl Control {
         self.deadline.map(|deadline| deadline.saturating_duration_since(Instant::now()))
     }
 
+    /// The same, stopping after `turn` if that is sooner than the time limit.
+    pub(crate) fn for_at_most(&self, turn: Duration) -> Self {
+        if self.time_left().is_some_and(|left| left <= turn) {
+            self.clone()
+        } else {
+            self.clone().with_time_limit(turn)
+        }
+    }
+
     pub(crate) fn save_every(&self) -> Duration {
         self.save_every.unwrap_or(Duration::from_secs(45))
     }

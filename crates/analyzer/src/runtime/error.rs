@@ -1,6 +1,12 @@
 //! What can go wrong, apart from running into a limit.
 
-use std::{io, path::PathBuf};
+use std::{
+    io,
+    path::{Path, PathBuf},
+};
+
+use bytesize::ByteSize;
+use pegsol_core::Board;
 
 use crate::model::Limit;
 
@@ -20,9 +26,31 @@ pub enum Error {
         /// What the system said.
         cause: io::Error,
     },
-    /// A folder belongs to another board or to a newer release, or contradicts itself. Nothing in it was removed.
+    /// A folder belongs to another board, to another job or to a newer release. Nothing in it was removed.
     #[error("{0}")]
     Folder(String),
+    /// Two results cannot both be right. Nothing was changed.
+    #[error("{} and {} contradict each other: {what}; move the wrong one away", sources[0], sources[1])]
+    #[non_exhaustive]
+    Contradiction {
+        /// Where they come from.
+        sources: [String; 2],
+        /// What they say.
+        what: String,
+    },
+    /// The memory bound cannot hold a job's results, even with nothing else.
+    #[error(
+        "the results of this job do not fit in the memory limit of {}; allow at least {}MiB, or ask for fewer starts or one finish",
+        ByteSize(*allowed).display().iec(),
+        needed.div_ceil(1 << 20)
+    )]
+    #[non_exhaustive]
+    Memory {
+        /// The least bound that would do, in bytes.
+        needed: u64,
+        /// The bound in force.
+        allowed: u64,
+    },
     /// An engine's answer failed its independent check, and was withheld.
     #[error("internal error: {0}; please report this with the command that you ran")]
     Internal(String),
@@ -32,6 +60,23 @@ impl Error {
     /// For `map_err`: an I/O error at `path`.
     pub(crate) fn at(path: impl Into<PathBuf>) -> impl FnOnce(io::Error) -> Self {
         |cause| Self::Io { path: path.into(), cause }
+    }
+
+    /// Refuses a folder in which the file at `path` has the board `found`.
+    pub(crate) fn other_board(path: &Path, found: &Board, wanted: &Board) -> Self {
+        let (path, found, wanted) = (path.display(), Self::board(found), Self::board(wanted));
+        Self::Folder(format!("{path} belongs to another board: it has {found}, not {wanted}; choose another folder"))
+    }
+
+    /// Refuses a folder that cannot be used without the sound file at `path`.
+    pub(crate) fn unfamiliar(path: &Path) -> Self {
+        let advice = "upgrade pegsol or choose another folder";
+        Self::Folder(format!("{} holds what this release does not know; {advice}", path.display()))
+    }
+
+    /// A board, as a message tells it from another.
+    pub(crate) fn board(board: &Board) -> String {
+        format!("{:?} ({} holes, {} grid)", board.name(), board.hole_count(), board.grid())
     }
 }
 

@@ -2,21 +2,25 @@
 
 mod control;
 mod error;
-mod in_order;
 mod memory;
 #[cfg(test)]
 pub(crate) mod meter;
+mod output;
+pub(crate) mod parallel;
 pub(crate) mod record;
 pub(crate) mod simd;
 pub(crate) mod slab;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-pub(crate) use self::error::{Halt, limited};
 pub use self::{
     control::{Control, Engine, Event},
     error::Error,
-    in_order::in_order,
+    output::{OutputFile, is_same_file},
+};
+pub(crate) use self::{
+    error::{Halt, limited},
+    output::is_unsupported,
 };
 
 /// A panic on another thread is passed on by rayon, so poisoning adds nothing.

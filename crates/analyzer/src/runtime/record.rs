@@ -8,16 +8,11 @@
 //! Only a record that fails its checksum may be deleted. A writer uses the oldest version that can hold its content,
 //! so that earlier releases read what they can and refuse the rest as newer.
 
-use std::{
-    fs,
-    io::{self, Write},
-    path::Path,
-};
+use std::{fs, io, path::Path};
 
-use atomic_write_file::AtomicWriteFile;
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::error::Error;
+use super::{error::Error, output::OutputFile};
 
 /// A kind of record, and the newest version of it that this release knows.
 #[derive(Clone, Copy)]
@@ -40,7 +35,7 @@ pub(crate) enum Found<T> {
 impl Format {
     pub fn write(self, path: &Path, payload: &[u8]) -> Result<(), Error> {
         let header = format!("pegsol-{} {} {:016x}\n", self.kind, self.version, xxh3_64(payload));
-        replace_file(path, &[header.as_bytes(), payload]).map_err(Error::at(path))
+        OutputFile::write_whole(path, &[header.as_bytes(), payload]).map_err(Error::at(path))
     }
 
     /// Reads a record of this version or an older one. `decode` gets the version and the payload.
@@ -88,34 +83,4 @@ impl<'a> Record<'a> {
         let (kind, version) = (words.next()?, words.next()?.parse().ok()?);
         Some(Self { kind, version, checksum: u64::from_str_radix(words.next()?, 16).ok()?, payload: &bytes[end + 1..] })
     }
-}
-
-/// Replaces the file at `path` so that, even after a power cut, it is wholly old or wholly new.
-///
-/// A process that is killed on the way leaves a file beside it whose name begins with a dot.
-#[doc(hidden)]
-pub fn replace_file(path: &Path, parts: &[&[u8]]) -> io::Result<()> {
-    let mut file = AtomicWriteFile::open(path)?;
-    parts.iter().try_for_each(|part| file.write_all(part))?;
-    file.sync_all()?;
-    // The commit ends by syncing the folder, which some file systems cannot do.
-    file.commit().or_else(|error| if is_unsupported(&error) && path.exists() { Ok(()) } else { Err(error) })
-}
-
-/// Makes the names in a folder survive a power cut. False if its file system cannot.
-pub(crate) fn sync_folder(folder: &Path) -> Result<bool, Error> {
-    match fs::File::open(folder).and_then(|folder| folder.sync_all()) {
-        Ok(()) => Ok(true),
-        Err(error) if is_unsupported(&error) || !cfg!(unix) => Ok(false),
-        Err(error) => Err(Error::at(folder)(error)),
-    }
-}
-
-/// Whether `error` is how a file system says that it lacks locks or the syncing of folders.
-pub(crate) fn is_unsupported(error: &io::Error) -> bool {
-    #[cfg(unix)]
-    if error.raw_os_error() == Some(nix::libc::ENOLCK) {
-        return true;
-    }
-    matches!(error.kind(), io::ErrorKind::Unsupported | io::ErrorKind::InvalidInput)
 }

@@ -4,7 +4,10 @@ use std::{fs, io, path::Path};
 
 use pegsol_core::{Goal, Position, Solution};
 
-use super::{Solver, strategy::Step};
+use super::{
+    Solver,
+    strategy::{LARGE_GAME, Step},
+};
 use crate::{
     engines::{
         Finding, Question, beam, census,
@@ -78,18 +81,37 @@ impl Solver {
         }
     }
 
-    /// Every stage in turn.
-    pub(super) fn decide(
+    /// The verdict of a goal that is only preferred. On a large board it is not worth more than seconds.
+    pub(crate) fn try_preferred(
         &self,
         start: Position,
         goal: Goal,
         control: &Control,
-        scratch: Option<&Path>,
-    ) -> Result<Verdict, Error> {
-        match self.try_cheap(start, goal, control).transpose() {
-            Some(known) => or_unknown(known),
-            None => self.run_to_proof(start, goal, control, scratch),
+    ) -> Result<Option<Verdict>, Halt> {
+        match self.strategy(start, control).proves_freely {
+            true => Ok(Some(self.run_to_proof(start, goal, control, None)?)),
+            false => self.try_bounded(start, goal, control),
         }
+    }
+
+    /// The verdict of a small problem, and its fewest pegs if it is impossible, from a single enumeration. The solution
+    /// meets the `preferred` goal if one can.
+    pub(crate) fn try_enumerating(
+        &self,
+        (start, goal): (Position, Goal),
+        preferred: Option<Goal>,
+        control: &Control,
+    ) -> Result<Option<(Verdict, Option<u32>)>, Error> {
+        if !self.strategy(start, control).may_enumerate || control.check().is_err() {
+            return Ok(None);
+        }
+        let goals: Vec<Goal> = preferred.into_iter().chain([goal]).collect();
+        let Some(all) = self.enumerate(start, &goals, LARGE_GAME, control) else { return Ok(None) };
+        let fewest = all.solution.is_none().then_some(all.fewest);
+        Ok(Some((
+            self.trivial_verdict(start, goal).map_or_else(|| self.exhausted(start, goal, all.solution), Ok)?,
+            fewest,
+        )))
     }
 
     /// The exhaustive engines need a start that has more pegs than the goal. This is the verdict of any other.

@@ -25,11 +25,6 @@ impl Solver {
         Ok(best)
     }
 
-    /// The fewest pegs, given a proof that `goal` is impossible.
-    pub(super) fn fewest_short_of(&self, start: Position, goal: Goal, control: &Control) -> Result<Fewest, Error> {
-        self.fewest(start, if let Goal::Pattern(_) = goal { 1 } else { goal.pegs() + 1 }, control)
-    }
-
     fn improve(&self, start: Position, bound: u32, best: &mut Fewest, control: &Control) -> Result<(), Halt> {
         let proved_by_beams = |widths: &[usize], best: &mut Fewest, control: &Control| {
             for (variant, &width) in widths.iter().flat_map(|width| [width; VARIANTS]).enumerate() {

@@ -6,7 +6,7 @@ use rayon::prelude::*;
 use super::{Solver, cascade::or_unknown, strategy::Step};
 use crate::{
     engines::{Finding, Question, census},
-    model::{Fewest, Limit, Measures, Reason, Verdict, VerdictKind},
+    model::{Fewest, Limit, Measures, Reason, Verdict, VerdictKind, least_short_of},
     runtime::{Control, Engine, Error, Halt, limited},
 };
 
@@ -63,7 +63,7 @@ impl Solver {
             _ if has(VerdictKind::Unknown) => (VerdictKind::Unknown, None),
             _ => (VerdictKind::Impossible, Some(Reason::Exhaustion)),
         };
-        let fewest = reason.is_some().then(|| self.fewest_short_of(start, goal, control)).transpose()?;
+        let fewest = reason.is_some().then(|| self.fewest(start, least_short_of(goal), control)).transpose()?;
         Ok(Hint { verdict, reason, options, fewest, limit })
     }
 
@@ -101,7 +101,7 @@ impl Solver {
     /// [`try_cheap`](Self::try_cheap), then an enumeration if the problem is small.
     fn try_cheap_or_enumerate(&self, start: Position, goal: Goal, control: &Control) -> Result<Option<Verdict>, Halt> {
         match self.try_cheap(start, goal, control)? {
-            None => Ok(self.enumerated(start, goal, None, control)?.map(|answer| answer.0)),
+            None => Ok(self.try_enumerating((start, goal), None, control)?.map(|answer| answer.0)),
             known => Ok(known),
         }
     }

@@ -62,12 +62,13 @@ impl Solver {
         let mut outcome = Ok(());
         for Share { purpose, question, numbers } in shares(question) {
             let found = &mut |finding: Finding| found(finding.renumbered(&numbers));
-            match match purpose {
+            let of_share = match purpose {
                 Purpose::Games => census::count_games(&question, control, scratch, found),
                 Purpose::WinningSets => self.find_sweeps(&question, control, scratch, found),
                 _ => self.find_counts(&question, control, scratch, found),
-            } {
-                too_large @ Err(Halt::Limit(Limit::Memory)) => outcome = too_large,
+            };
+            match of_share {
+                Err(Halt::Limit(Limit::Memory)) => outcome = of_share,
                 other => other?,
             }
         }

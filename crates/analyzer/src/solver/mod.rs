@@ -1,19 +1,11 @@
-//! Answering questions about one position, with the engines in the order that `strategy` gives.
+//! The engines in the order that `strategy` gives, for one position. Nothing here remembers a result.
 
 mod cascade;
-mod class_bounds;
-mod fewest_moves;
 mod fewest_pegs;
-mod forecast;
 mod hint;
-mod json;
 mod measure;
-mod move_bounds;
 mod positions;
-mod problem;
 mod route;
-mod solve;
-mod solved;
 mod strategy;
 mod sweeps;
 #[cfg(test)]
@@ -26,22 +18,16 @@ use std::{
 
 use pegsol_core::{Board, Goal, Position};
 
-use self::{class_bounds::ClassLowerBounds, strategy::Strategy};
-pub use self::{
-    hint::{Hint, Lost},
-    problem::Problem,
-    solved::Solved,
-};
+pub use self::hint::{Hint, Lost};
+use self::strategy::Strategy;
 pub(crate) use self::{
     measure::estimate,
-    move_bounds::MoveBounds,
-    route::{Effort, Route, report_out_of_memory, with_half_the_time},
-    solve::Keeper,
-    strategy::{FEW_PEGS, counts_everything, plays_out_tiny_boards},
+    route::{EFFORT_PER_WORK, Effort, Route},
+    strategy::{counts_everything, plays_out_tiny_boards},
 };
 use crate::{
     engines::{beam::beam, enumerate::enumerate, levels::SearchResult},
-    model::Limit,
+    model::{ClassLowerBounds, Limit, Problem},
     rules::AnyRules,
     runtime::{Control, Error},
 };
@@ -66,7 +52,6 @@ const ALWAYS_ENUMERATED_BYTES: u64 = 8 << 20;
 /// ```
 pub struct Solver {
     board: Board,
-    centre: Option<Position>,
     has_arms: bool,
     rules: AnyRules,
     class_bounds: ClassLowerBounds,
@@ -78,7 +63,6 @@ impl Solver {
     pub fn new(board: &Board) -> Self {
         Self {
             board: board.clone(),
-            centre: board.centre().map(Into::into),
             has_arms: strategy::has_arms(board),
             rules: AnyRules::new(board),
             class_bounds: ClassLowerBounds::new(board),
@@ -98,16 +82,7 @@ impl Solver {
 
     /// Refuses a problem that is not well formed. The goal that it returns asks for no more pegs left than there are.
     fn checked(&self, start: Position, goal: Goal) -> Result<Goal, Error> {
-        let on_board = |pegs: Position| pegs & self.board.full() == pegs;
-        let fault = match goal {
-            _ if start.is_empty() => "the position has no pegs; give it at least one",
-            _ if goal.pegs() == 0 => "the goal leaves no pegs, and the last peg cannot be taken; ask for at least one",
-            _ if !on_board(start) => "the position has pegs that are not on the board",
-            Goal::Pattern(pattern) if !on_board(pattern) => "the goal has pegs that are not on the board",
-            Goal::PegsLeft(pegs) => return Ok(Goal::PegsLeft(pegs.min(start.len()))),
-            _ => return Ok(goal),
-        };
-        Err(Error::Problem(fault.into()))
+        Ok(Problem::new(start, goal).checked(&self.board).map_err(|fault| Error::Problem(fault.into()))?.goal)
     }
 
     fn strategy(&self, start: Position, control: &Control) -> Strategy {

@@ -12,13 +12,13 @@ use crate::{
         moves::MINUTE,
     },
     model::Measure,
-    runtime::{Control, Event},
+    runtime::Control,
 };
 
 /// The search's effort that takes one thread a second.
 const SECOND: f64 = MINUTE as f64 / 120.0;
 /// The search's effort that takes as long as one unit of a census's work.
-pub(super) const EFFORT_PER_WORK: f64 = SECOND / 1e9;
+pub(crate) const EFFORT_PER_WORK: f64 = SECOND / 1e9;
 
 /// A start with so few pegs has a small census on any board, though the estimate may not show it.
 const HANDFUL_OF_PEGS: u32 = 12;
@@ -94,18 +94,6 @@ impl Effort {
     pub fn spend(&mut self, effort: u64) {
         self.0 = self.0.saturating_sub(effort);
     }
-}
-
-/// `control` with half of its time, so that other work gets the rest.
-pub(crate) fn with_half_the_time(control: &Control) -> Control {
-    control.time_left().map_or_else(|| control.clone(), |left| control.clone().with_time_limit(left / 2))
-}
-
-/// Tells the user why a search stopped short of a proof when no limit of theirs did.
-pub(crate) fn report_out_of_memory(name: &str, control: &Control) {
-    control.report(Event::Notice(&format!(
-        "{name}: the next step towards the fewest moves does not fit in the memory limit"
-    )));
 }
 
 #[cfg(test)]

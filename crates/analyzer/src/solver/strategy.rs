@@ -15,7 +15,7 @@ use crate::{
 const SMALL_BOARD: usize = 37;
 
 /// The games of a start with up to this many pegs can usually be enumerated, whatever the board.
-pub(crate) const FEW_PEGS: u32 = 18;
+const FEW_PEGS: u32 = 18;
 
 /// Beam widths that solve most solvable pairs, in less time than one linear program takes.
 const NARROW: &[usize] = &[16, 64];

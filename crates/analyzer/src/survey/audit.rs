@@ -10,13 +10,16 @@ use std::{
 use serde::Serialize;
 
 use super::{
-    examine::{CHEAP_TRY, Examiner},
-    figures::{Figures, extreme_name},
+    examine::Examiner,
+    figures::{BoardFigures, extreme_name},
     folder::SurveyFolder,
     request::SurveyRequest,
     row::Row,
 };
-use crate::runtime::{Control, Error, in_order};
+use crate::{
+    runtime::{Control, Error},
+    schedule::{CHEAP_TRY, Lanes},
+};
 
 /// The most faults that are described.
 const MOST_FAULTS: usize = 1000;
@@ -74,10 +77,10 @@ impl SurveyAudit {
     }
 
     fn recheck(&mut self, rows: Vec<Row>, request: &SurveyRequest, control: &Control) -> Result<(), Error> {
-        let ((pools, share), mut tries) = (Examiner::side_by_side(control)?, Vec::new());
-        let examiner = Examiner { request, control: &share, turn: Some(CHEAP_TRY), scratch: None };
+        let (lanes, mut tries) = (Lanes::new(usize::MAX, control), Vec::new());
+        let examiner = Examiner { request, control: &lanes.share, turn: Some(CHEAP_TRY), scratch: None };
         let try_again = |rows: &[Row]| Vec::from_iter(rows.iter().map(|row| examiner.row(row.number, row.to_entry())));
-        in_order(&pools, 1, rows.chunks(rows.len().div_ceil(pools.len()).max(1)), try_again, |batch| {
+        lanes.in_order(1, rows.chunks(rows.len().div_ceil(lanes.count()).max(1)), try_again, |batch| {
             tries.extend(batch);
             ControlFlow::Continue(())
         });
@@ -111,12 +114,13 @@ fn is_same_json(line: &[u8], row: &str) -> bool {
 }
 
 /// The names of the figures that cannot be right in both.
-fn disagreements(a: &Figures, b: &Figures, request: &SurveyRequest) -> Vec<String> {
-    let either_way = |clash: &dyn Fn(&Figures, &Figures) -> bool| clash(a, b) || clash(b, a);
+fn disagreements(a: &BoardFigures, b: &BoardFigures, request: &SurveyRequest) -> Vec<String> {
+    let either_way = |clash: &dyn Fn(&BoardFigures, &BoardFigures) -> bool| clash(a, b) || clash(b, a);
     let count =
-        |of: fn(&Figures) -> Option<u32>| either_way(&|a, b| of(a) > of(b).map(|n| n.saturating_add(b.unknown)));
-    let fewest =
-        |a: &Figures, b: &Figures| a.fewest_pegs_proved && b.fewest_pegs.is_some_and(|pegs| Some(pegs) < a.fewest_pegs);
+        |of: fn(&BoardFigures) -> Option<u32>| either_way(&|a, b| of(a) > of(b).map(|n| n.saturating_add(b.unknown)));
+    let fewest = |a: &BoardFigures, b: &BoardFigures| {
+        a.fewest_pegs_proved && b.fewest_pegs.is_some_and(|pegs| Some(pegs) < a.fewest_pegs)
+    };
     let verdicts = [
         ("holes", (a.holes, a.starts) != (b.holes, b.starts)),
         ("solvable_starts", count(|figures| Some(figures.solvable_starts))),

@@ -3,27 +3,25 @@
 use std::{collections::BTreeMap, path::Path, time::Duration};
 
 use pegsol_core::{Board, CountFrom, Goal, Hole, Position};
-use rayon::{ThreadPool, ThreadPoolBuilder, prelude::*};
+use rayon::prelude::*;
 
 use super::{
     entry::Entry,
-    figures::Figures,
+    figures::BoardFigures,
     request::{Finishing, SurveyRequest},
     row::Row,
     tally::{StartVerdicts, Tally},
 };
 use crate::{
-    analysis::{Finish, Start},
     engines::tiny::{self, TooLarge},
-    job::{Job, SolveFolder},
-    model::{Count, Fewest, Field, Limit, Measure, Measured, Request, VerdictKind, canonical_start},
+    job::Job,
+    model::{Count, Fewest, Field, Limit, Measure, Measured, Problem, Request, VerdictKind, canonical_start},
+    results::{Solved, Start},
     runtime::{Control, Error, Event},
-    solver::{Problem, Solved, Solver, plays_out_tiny_boards},
+    schedule::Attempt,
+    solve::SolveFolder,
+    solver::{Solver, plays_out_tiny_boards},
 };
-
-/// The time for a board's cheap try on one thread, and for its shortest turn. Most verdicts of the classic boards take
-/// less, and a board that takes more has lost little.
-pub(super) const CHEAP_TRY: Duration = Duration::from_millis(250);
 
 /// One try at a board.
 #[derive(Clone, Copy)]
@@ -59,16 +57,8 @@ impl Examiner<'_> {
         Ok(Row::new(number, entry, figures))
     }
 
-    /// A pool of one thread for each that the current pool has, and a control that gives each its share of the memory.
-    pub fn side_by_side(control: &Control) -> Result<(Vec<ThreadPool>, Control), Error> {
-        let threads = rayon::current_num_threads();
-        let pools: Result<_, _> = (0..threads).map(|_| ThreadPoolBuilder::new().num_threads(1).build()).collect();
-        let pools = pools.map_err(|error| Error::Problem(format!("cannot start the threads: {error}; use fewer")))?;
-        Ok((pools, control.clone().with_memory(control.memory() / threads as u64).with_progress(|_| ())))
-    }
-
     /// `hole` is the finish, if the request names one.
-    fn figures(&self, board: &Board, hole: Option<Hole>) -> Result<Figures, Error> {
+    fn figures(&self, board: &Board, hole: Option<Hole>) -> Result<BoardFigures, Error> {
         let untried = |limit| Ok(Tally::untried(self.request, board.hole_count(), limit));
         if let Err(limit) = self.control.check() {
             return untried(limit);
@@ -77,24 +67,22 @@ impl Examiner<'_> {
         {
             return Ok(figures);
         }
-        let turn = self.turn.filter(|&turn| self.control.time_left().is_none_or(|left| turn < left));
-        let control = turn.into_iter().fold(self.control.clone(), Control::with_time_limit);
+        let control = self.turn.map_or_else(|| self.control.clone(), |turn| self.control.for_at_most(turn));
         // A solver refuses the one start of a one-hole board, which has no pegs.
         let figures = match self.request.finish {
             Finishing::Any if board.hole_count() > 1 => self.solve_starts(board, &control),
             _ => self.analyze(board, hole, &control),
         };
         match figures {
-            // The request is well formed, so a job can object only that its results would not fit in memory.
-            Err(Error::Problem(objection)) => {
-                control.report(Event::Notice(&objection));
+            Err(shortage @ Error::Memory { .. }) => {
+                control.report(Event::Notice(&shortage.to_string()));
                 untried(Limit::Memory)
             }
             figures => figures,
         }
     }
 
-    fn play_out(&self, board: &Board, hole: Option<Hole>) -> Result<Figures, TooLarge> {
+    fn play_out(&self, board: &Board, hole: Option<Hole>) -> Result<BoardFigures, TooLarge> {
         let mut tally = Tally::new(self.request, board.hole_count());
         if self.request.finish == Finishing::Any {
             let (starts, pegs) = tiny::solvable_starts(board)?;
@@ -115,26 +103,26 @@ impl Examiner<'_> {
                     Field::Reachable => Measured::Known(Count::from(reach.positions).into()),
                     _ => Measured::Known(reach.most_pegs_stuck.into()),
                 };
-                tally.add_values(value, (None, None));
+                tally.add_values(value);
             }
         }
         Ok(tally.conclude(None))
     }
 
     /// Asks whether each start can reach one peg anywhere. All get a cheap try first.
-    fn solve_starts(&self, board: &Board, control: &Control) -> Result<Figures, Error> {
+    fn solve_starts(&self, board: &Board, control: &Control) -> Result<BoardFigures, Error> {
         let folder =
             self.scratch.map_or_else(|| Ok(SolveFolder::default()), |path| SolveFolder::open(path, control))?;
         let (solver, mut images) = (Solver::new(board), BTreeMap::<Position, u32>::new());
         board.holes().for_each(|hole| *images.entry(canonical_start(board, hole.into())).or_default() += 1);
         let try_cheaply = |(&vacant, _): (&Position, _)| {
             let problem = Problem::new(board.complement(vacant), Goal::Any).measures(self.request.measures());
-            folder.resume_cheaply(&solver, folder.recall(&solver, &problem.brisk(true))?, control)
+            folder.attempt(&solver, &problem, Attempt::Cheap, control)
         };
         let tried: Vec<Solved> = images.par_iter().map(try_cheaply).collect::<Result<_, _>>()?;
         let (mut tally, mut limit) = (Tally::new(self.request, board.hole_count()), None);
         for (solved, &images) in tried.into_iter().zip(images.values()) {
-            let solved = folder.resume(&solver, solved, control)?;
+            let solved = folder.go_on(&solver, solved, Attempt::OneOfMany, control)?;
             let is = |kind| u32::from(solved.verdict.kind() == kind);
             let (solvable, unknown) = (is(VerdictKind::Solvable), is(VerdictKind::Unknown));
             (0..images).for_each(|_| tally.add_verdicts(StartVerdicts { solvable, unknown, ..Default::default() }));
@@ -144,14 +132,14 @@ impl Examiner<'_> {
             } else {
                 solved.fewest.unwrap_or(unplayed)
             });
-            tally.add_values(|field| solved.get(field), (solved.shortest_at_least, solved.shortest_at_most));
+            tally.add_values(|field| solved.get(field));
             limit = limit.or(solved.limit);
         }
-        folder.save()?;
+        folder.close()?;
         Ok(tally.conclude(control.check().err().or(limit)))
     }
 
-    fn analyze(&self, board: &Board, hole: Option<Hole>, control: &Control) -> Result<Figures, Error> {
+    fn analyze(&self, board: &Board, hole: Option<Hole>, control: &Control) -> Result<BoardFigures, Error> {
         let request = Request::new(board.clone()).measures(self.request.measures());
         let job = Job::new(match (&self.request.finish, hole) {
             (_, Some(hole)) => request.finish(hole),
@@ -162,20 +150,17 @@ impl Examiner<'_> {
         let mut tally = Tally::new(self.request, board.hole_count());
         for start in &outcome.analysis.starts {
             tally.add_verdicts(verdicts(start));
-            tally.add_values(|field| start.get(field), (None, None));
-            for finish in &start.finishes {
-                tally.add_values(|field| finish.get(field), (finish.shortest_at_least, finish.shortest_at_most));
-            }
+            tally.add_values(|field| start.get(field));
+            start.finishes.iter().for_each(|finish| tally.add_values(|field| finish.get(field)));
         }
         // The row needs only the best start, so the search for the fewest pegs ends once none can do better.
-        let (solver, mut starts) = (Solver::new(board), Vec::from_iter(board.holes().zip(&outcome.analysis.starts)));
-        starts.retain(|&(hole, _)| canonical_start(board, hole.into()) == hole.into());
-        starts.sort_by_key(|(_, start)| start.fewest_pegs);
-        for (hole, start) in starts {
-            let guess = Fewest { pegs: start.fewest_pegs, proved: start.fewest_pegs_proved };
+        let (solver, mut starts) = (Solver::new(board), outcome.analysis.starts);
+        starts.retain(|start| canonical_start(board, start.vacant) == start.vacant);
+        starts.sort_by_key(|start| start.fewest.pegs);
+        for Start { vacant, fewest: guess, .. } in starts {
             let is_open = !guess.proved && guess.pegs > tally.least_pegs() && !tally.has_least_pegs();
             tally.add_fewest(match is_open && control.check().is_ok() {
-                true => solver.fewest(board.complement(hole.into()), tally.least_pegs(), control)?,
+                true => solver.fewest(board.complement(vacant), tally.least_pegs(), control)?,
                 false => guess,
             });
         }
@@ -184,12 +169,11 @@ impl Examiner<'_> {
 }
 
 fn verdicts(start: &Start) -> StartVerdicts {
-    let with = |verdict| start.finishes.iter().filter(move |finish| finish.verdict == verdict);
-    let is_complement = |finish: &Finish| start.vacant.contains(&finish.hole);
+    let with = |verdict| start.finishes.iter().filter(move |finish| finish.verdict.kind() == verdict);
     StartVerdicts {
         solvable: with(VerdictKind::Solvable).count() as u32,
         unknown: with(VerdictKind::Unknown).count() as u32,
-        is_complement_solvable: with(VerdictKind::Solvable).any(is_complement),
+        is_complement_solvable: with(VerdictKind::Solvable).any(|finish| start.vacant.contains(finish.hole)),
     }
 }
 

@@ -1,25 +1,20 @@
 //! From a survey's input to batches for its workers.
 
-use std::{
-    mem,
-    time::{Duration, Instant},
-};
+use std::{mem, time::Instant};
 
 use pegsol_core::Board;
 
 use super::{entry::Entry, examine::Examiner, folder::StoredRows, row::Row};
 use crate::{
-    job::Shard,
     model::Limit,
     runtime::{Control, Error},
+    schedule::{GRACE, Shard},
 };
 
 /// Tiny boards go to a worker in batches of this many positions in all, which take far longer than handing them over.
 const BATCH_POSITIONS: usize = 1 << 17;
 /// A smaller board counts as one of this many holes, so that a batch has at most 256.
 const LEAST_HOLES: usize = 9;
-/// For this long after the time limit, boards are still read, so that their rows say what they are.
-const GRACE: Duration = Duration::from_millis(300);
 
 /// A board on its way to a worker.
 pub(super) struct Candidate {

@@ -4,13 +4,10 @@ use serde::{Deserialize, Serialize};
 
 use crate::model::{Field, Kind, Limit, Measured, Value};
 
-/// The keys of the bounds that stand beside an unknown `fewest_moves`.
-pub(super) const MOVE_BOUNDS: [&str; 2] = ["fewest_moves_at_least", "fewest_moves_at_most"];
-
 /// The figures of one board, over its one-hole starts. While some problem is unknown, the counts are of those found.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
-pub struct Figures {
+pub struct BoardFigures {
     /// Its holes.
     pub holes: u32,
     /// Whether everything that was asked for is known.
@@ -44,25 +41,21 @@ fn yes() -> bool {
     true
 }
 
-impl Figures {
+impl BoardFigures {
     /// The least value on the board of [`Field::Shortest`], and the greatest of any other field.
     ///
     /// It is absent if it was not asked for, or if only a solvable pair has it and there is none.
     pub fn extreme(&self, field: Field) -> Measured<Value> {
-        let json = self.extremes.get(&extreme_name(field));
-        Measured::new(json.is_some(), json.and_then(|json| Value::from_json(field.kind(), json)))
-    }
-
-    /// While the fewest moves are unknown: the proved lower bound, and the moves of the best solution found.
-    pub fn move_bounds(&self) -> (Option<u32>, Option<u32>) {
-        MOVE_BOUNDS.map(|key| self.extremes.get(key)?.as_u64()?.try_into().ok()).into()
+        Measured::read(&self.extremes, &extreme_name(field), field.kind(), &|_| None).unwrap_or(Measured::Unknown)
     }
 
     /// Of two tries at one board, the one that says more has the lesser gaps.
     pub(super) fn gaps(&self) -> impl Ord + use<> {
-        let (at_least, at_most) = self.move_bounds();
         let nulls = self.extremes.values().filter(|value| value.is_null()).count();
-        let open_moves = at_least.map(|at_least| at_most.unwrap_or(u32::MAX).saturating_sub(at_least));
+        let open_moves = match self.extreme(Field::Shortest) {
+            Measured::Between(bounds) => Some(bounds.at_most.unwrap_or(u32::MAX).saturating_sub(bounds.at_least)),
+            _ => None,
+        };
         (!self.complete, self.unknown, nulls, open_moves, self.fewest_pegs.unwrap_or(u32::MAX))
     }
 }

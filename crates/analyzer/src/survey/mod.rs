@@ -19,6 +19,7 @@
 mod audit;
 mod entry;
 mod examine;
+mod extremes;
 mod feed;
 mod figures;
 mod folder;
@@ -32,7 +33,7 @@ mod totals;
 pub use self::{
     audit::SurveyAudit,
     entry::Entry,
-    figures::{Figures, extreme_name},
+    figures::{BoardFigures, extreme_name},
     folder::{SurveyFolder, SurveyStatus},
     request::{Finishing, SurveyRequest},
     rounds::{Survey, SurveyEvent},

@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use crate::model::{Field, Kind, Measure, Measures};
+use crate::model::{Field, Measure, Measures};
 
 /// Where the last peg of each one-hole start must stand.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -47,7 +47,13 @@ impl SurveyRequest {
     /// The measured fields that are one number, and so have an extreme over a board.
     pub fn fields(&self) -> impl Iterator<Item = Field> + '_ {
         let fields = self.measures.iter().flat_map(|measure| measure.fields());
-        fields.filter(|field| matches!(field.kind(), Kind::Count | Kind::Number | Kind::Chance))
+        fields.filter(|field| field.kind().is_number())
+    }
+
+    /// The same question of every board whose holes do not have numbers for names.
+    pub(super) fn counted_from_one(&self) -> Self {
+        let Finishing::FromZero(hole) = self.finish else { return self.clone() };
+        Self { finish: Finishing::Hole((u32::from(hole) + 1).to_string()), ..self.clone() }
     }
 
     /// Whether rows count the solvable pairs.

@@ -7,12 +7,11 @@ use std::{
     mem,
     ops::ControlFlow,
     path::{Path, PathBuf},
-    time::Duration,
 };
 
 use super::{
     entry::Entry,
-    examine::{CHEAP_TRY, Examiner},
+    examine::Examiner,
     feed::{Candidate, Feed},
     folder::Recorder,
     request::SurveyRequest,
@@ -21,9 +20,9 @@ use super::{
     totals::Totals,
 };
 use crate::{
-    job::Shard,
     model::Limit,
-    runtime::{Control, Error, Event, in_order},
+    runtime::{Control, Error, Event},
+    schedule::{CHEAP_TRY, Lanes, Shard, Turns},
 };
 
 /// How many batches may wait, for each worker, behind a slow one.
@@ -149,16 +148,16 @@ struct Rounds<'a> {
 
 impl Rounds<'_> {
     fn cheap_tries(&mut self, feed: &mut Feed, input: impl Iterator<Item = Vec<Entry>>) -> Result<(), Error> {
-        let (pools, share) = Examiner::side_by_side(self.control)?;
+        let lanes = Lanes::new(usize::MAX, self.control);
         let examiner =
-            Examiner { request: &self.survey.request, control: &share, turn: Some(CHEAP_TRY), scratch: None };
+            Examiner { request: &self.survey.request, control: &lanes.share, turn: Some(CHEAP_TRY), scratch: None };
         // Once the input is seen to be the wrong one, not even the rows before that place are saved.
         let (failure, mut tried) = (RefCell::new(None), 0);
         let batches = input.map_while(|group| {
             feed.batches(group, &examiner).unwrap_or_else(|error| failure.replace(Some(error)).and(None))
         });
         let work = |batch: Vec<Candidate>| batch.into_iter().map(|board| cheap_try(board, &examiner)).collect();
-        in_order(&pools, AHEAD, batches.flatten(), work, |rows: Result<Vec<(Row, bool)>, Error>| {
+        lanes.in_order(AHEAD, batches.flatten(), work, |rows: Result<Vec<(Row, bool)>, Error>| {
             let failure = &mut *failure.borrow_mut();
             let mut accept = |rows: Vec<(Row, bool)>| {
                 tried += rows.len() as u64;
@@ -175,45 +174,43 @@ impl Rounds<'_> {
         failure.into_inner().map_or(Ok(()), Err)
     }
 
-    /// Empties the spool. Without a time limit that is one round, in which each board takes as long as it needs.
-    ///
-    /// With one, the boards share the time that is left. Those that it is too short for get another round if others
-    /// have left some over.
+    /// Empties the spool, in as many rounds as the boards get turns.
     fn long_tries(&mut self) -> Result<(), Error> {
-        let (mut is_first_round, mut is_worth_a_round) = (true, true);
+        let (mut turns, mut is_first_round) = (Turns::default(), true);
         while let Some(spool) = self.spool.take() {
             let (total, mut done) = (mem::take(&mut self.unfinished), 0);
-            let may_wait = is_worth_a_round && self.control.time_left().is_some();
+            let has_turns = turns.begin_round(total as usize, self.control);
+            let may_wait = has_turns && self.control.time_left().is_some();
             for row in spool.into_rows()? {
                 let mut row = row?;
                 if self.is_abandoned {
                     return Ok(());
                 }
                 let is_due = row.limit().is_some_and(|limit| is_first_round || limit == Limit::Time);
-                if is_due && is_worth_a_round && self.control.check().is_ok() {
+                if is_due && has_turns && self.control.check().is_ok() {
                     self.tell(SurveyEvent::LongTry { done, total });
-                    let share = self.control.time_left().map(|left| left.div_f64((total - done) as f64));
-                    row = self.long_try(row, share.map(|share| share.max(CHEAP_TRY)))?;
+                    row = self.long_try(row, turns.next(1, self.control))?;
                     done += 1;
                 } else if let (true, Ok(figures), Err(limit)) = (is_due, &mut row.figures, self.control.check()) {
                     figures.limit = Some(limit);
                 }
                 self.pass_on(vec![row], |limit| may_wait && limit == Limit::Time)?;
             }
-            (is_first_round, is_worth_a_round) = (false, self.unfinished < total);
+            is_first_round = false;
         }
         Ok(())
     }
 
-    fn long_try(&mut self, row: Row, turn: Option<Duration>) -> Result<Row, Error> {
+    fn long_try(&mut self, row: Row, turn: Control) -> Result<Row, Error> {
         let (whole, name) = (self.control.clone(), row.name.clone());
-        let control = self.control.clone().with_progress(move |event| match event {
+        let control = turn.with_progress(move |event| match event {
             Event::Problems { .. } => {}
             Event::Notice(notice) => whole.report(Event::Notice(&format!("{name}: {notice}"))),
             event => whole.report(event),
         });
         let scratch = self.recorder.as_ref().map(|recorder| recorder.scratch(row.number));
-        let examiner = Examiner { request: &self.survey.request, control: &control, turn, scratch: scratch.as_deref() };
+        let examiner =
+            Examiner { request: &self.survey.request, control: &control, turn: None, scratch: scratch.as_deref() };
         let new = examiner.row(row.number, row.to_entry())?;
         let row = row.or_better(new);
         self.recorder.iter_mut().try_for_each(|recorder| recorder.save_long_try(&row))?;

@@ -3,7 +3,7 @@
 use pegsol_core::Board;
 use serde::{Deserialize, Serialize};
 
-use super::{entry::Entry, figures::Figures};
+use super::{entry::Entry, figures::BoardFigures};
 use crate::model::{BoardInfo, Limit};
 
 /// One board of a survey. It serializes as a survey's folder keeps it, and [`to_json`](Self::to_json) as it is printed.
@@ -21,7 +21,7 @@ pub struct Row {
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub notices: Vec<String>,
     /// Its figures, or why it can have none.
-    pub figures: Result<Figures, String>,
+    pub figures: Result<BoardFigures, String>,
 }
 
 #[derive(Serialize)]
@@ -30,7 +30,7 @@ struct Printed<'a> {
     version: u32,
     name: &'a str,
     #[serde(flatten)]
-    figures: Option<&'a Figures>,
+    figures: Option<&'a BoardFigures>,
     #[serde(skip_serializing_if = "<[_]>::is_empty")]
     notices: &'a [String],
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -38,7 +38,7 @@ struct Printed<'a> {
 }
 
 impl Row {
-    pub(super) fn new(number: u64, entry: Entry, figures: Result<Figures, String>) -> Self {
+    pub(super) fn new(number: u64, entry: Entry, figures: Result<BoardFigures, String>) -> Self {
         Self { number, board: entry.stored_board(), name: entry.name, notices: entry.notices, figures }
     }
 
@@ -74,7 +74,7 @@ impl Row {
 
     /// The one of two rows for a place in the input that says more.
     pub(super) fn or_better(self, other: Self) -> Self {
-        let gaps = |row: &Self| row.figures.as_ref().map(Figures::gaps).map_err(drop);
+        let gaps = |row: &Self| row.figures.as_ref().map(BoardFigures::gaps).map_err(drop);
         if gaps(&other) <= gaps(&self) { other } else { self }
     }
 }

@@ -3,10 +3,10 @@
 use serde::Serialize;
 
 use super::{
-    figures::Figures,
+    extremes::Extremes,
+    figures::BoardFigures,
     request::{Finishing, SurveyRequest},
     row::Row,
-    tally::Extremes,
 };
 use crate::model::{Field, Limit, Measure, Measured, Value};
 
@@ -76,7 +76,7 @@ impl Totals {
     /// Counts one more board.
     pub fn add(&mut self, row: &Row) {
         self.boards += 1;
-        let Ok(figures @ &Figures { starts, solvable_starts, unknown, .. }) = row.figures.as_ref() else {
+        let Ok(figures @ &BoardFigures { starts, solvable_starts, unknown, .. }) = row.figures.as_ref() else {
             self.bad += 1;
             return;
         };
@@ -86,21 +86,12 @@ impl Totals {
         self.maybe_freely_solvable += u64::from(solvable_starts < starts && starts - solvable_starts <= unknown);
         self.unknown += u64::from(!figures.complete);
         self.limit = self.limit.or(figures.limit);
-        self.extremes.add(&self.request, |field| figures.extreme(field), figures.move_bounds());
+        self.extremes.add(&self.request, |field| figures.extreme(field));
     }
 
-    /// The extreme of the boards' [extremes](Figures::extreme).
+    /// The extreme of the boards' [extremes](BoardFigures::extreme).
     pub fn extreme(&self, field: Field) -> Measured<Value> {
-        self.as_one_board().extreme(field)
-    }
-
-    /// The [bounds](Figures::move_bounds) on the fewest moves of any board, while those are unknown.
-    pub fn move_bounds(&self) -> (Option<u32>, Option<u32>) {
-        self.as_one_board().move_bounds()
-    }
-
-    fn as_one_board(&self) -> Figures {
-        Figures { extremes: self.extremes.to_json(&self.request), ..Figures::default() }
+        self.extremes.get(field)
     }
 }
 
@@ -124,7 +115,7 @@ impl Serialize for Totals {
             },
             count_from: matches!(self.request.finish, Finishing::FromZero(_)).then_some(0),
             measures: self.request.measures().iter().collect(),
-            extremes: self.extremes.to_json(&self.request),
+            extremes: self.extremes.to_json(),
         };
         json.serialize(serializer)
     }

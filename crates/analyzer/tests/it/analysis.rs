@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 use pegsol_analyzer::{
-    Analysis, Control, Engine, Error, Job, Limit, Measures, Problem, Request, Solver, Verdict,
-    analysis::{Finish, Measured, ReasonKind, VerdictKind},
+    Analysis, Control, Engine, Error, Finish, Job, Limit, Measured, Measures, Problem, Reason, Request, Solver,
+    Verdict, VerdictKind,
 };
 use pegsol_core::{Board, Goal, Grid, Hole, Position};
 
@@ -21,9 +21,9 @@ fn english_and_french_match_the_published_figures() {
     assert_eq!((english.solvable_starts, english.solvable_pairs, english.distinct_solvable_pairs), (33, 125, 21));
     let french = analyze("french");
     assert_eq!((french.summary.solvable_starts, french.summary.distinct_solvable_pairs), (16, 10));
-    let centre = french.starts.iter().find(|start| start.vacant == ["d4"]).unwrap();
-    assert_eq!((centre.fewest_pegs, centre.fewest_pegs_proved), (2, true));
-    assert!(centre.finishes.iter().all(|finish| finish.reason == Some(ReasonKind::Class)));
+    let centre = french.start("d4").unwrap();
+    assert_eq!((centre.fewest.pegs, centre.fewest.proved), (2, true));
+    assert!(centre.finishes.iter().all(|finish| finish.verdict.reason() == Some(&Reason::Class)));
 }
 
 /// OEIS A130515 (pairs that pass the class test) and A130516 (solvable pairs).
@@ -34,11 +34,11 @@ fn triangles_match_the_published_figures() {
     {
         let analysis = analyze(&format!("triangle{holes}"));
         assert_eq!(analysis.summary.distinct_solvable_pairs, solvable, "{holes}");
-        let board = analysis.board.to_board().unwrap();
+        let board = &analysis.board;
         let mut distinct = std::collections::BTreeSet::new();
         for start in &analysis.starts {
-            for finish in start.finishes.iter().filter(|finish| finish.reason != Some(ReasonKind::Class)) {
-                let ends = [&start.vacant[0], &finish.hole].map(|name| board.hole(name).unwrap());
+            for finish in start.finishes.iter().filter(|finish| finish.verdict.reason() != Some(&Reason::Class)) {
+                let ends = [start.vacant.single().unwrap(), finish.hole];
                 distinct.insert(board.symmetries().iter().map(|symmetry| ends.map(|hole| symmetry.hole(hole))).min());
             }
         }
@@ -51,7 +51,7 @@ fn triangles_match_the_published_figures() {
 fn triangle15_has_the_published_solution_counts() {
     let analysis = analyze("triangle15 solutions");
     for (hole, total) in [("a1", 29_760.0), ("a2", 14_880.0), ("a3", 85_258.0), ("b3", 1_550.0)] {
-        let start = analysis.starts.iter().find(|start| start.vacant == [hole]).unwrap();
+        let start = analysis.start(hole).unwrap();
         assert_eq!(start.finishes.iter().map(|finish| finish.solutions.known().unwrap().to_f64()).sum::<f64>(), total);
     }
 }
@@ -75,13 +75,16 @@ fn derived_pairs_equal_pairs_solved_directly() {
             for (hole, finish) in board.holes().zip(&start.finishes) {
                 let problem = Problem::new(board.complement(vacant), Goal::Pattern(hole.into()));
                 let direct = solver.solve(&problem.measures(Measures::all()), &Control::default()).unwrap();
-                assert_eq!(matches!(direct.verdict, Verdict::Solvable(_)), finish.verdict == VerdictKind::Solvable);
-                assert_eq!((&direct.reachable, &direct.reachable_levels), (&start.reachable, &start.levels));
+                assert_eq!(
+                    matches!(direct.verdict, Verdict::Solvable(_)),
+                    finish.verdict.kind() == VerdictKind::Solvable
+                );
+                assert_eq!((&direct.reachable, &direct.reachable_levels), (&start.reachable, &start.reachable_levels));
                 assert_eq!((&direct.winning, &direct.levels), (&finish.winning, &finish.levels));
                 assert_eq!((&direct.solutions, &direct.shortest), (&finish.solutions, &finish.shortest));
                 assert!((direct.odds.known().unwrap() - finish.odds.known().unwrap()).abs() < 1e-12);
-                assert!(direct.fewest.is_none_or(|fewest| fewest.pegs == start.fewest_pegs));
-                solvable += usize::from(finish.verdict == VerdictKind::Solvable);
+                assert!(direct.fewest.is_none_or(|fewest| fewest.pegs == start.fewest.pegs));
+                solvable += usize::from(finish.verdict.kind() == VerdictKind::Solvable);
             }
         }
     }
@@ -104,7 +107,7 @@ fn answers_depend_on_neither_engine_nor_threads() {
 fn one_finish_still_gives_the_best_result_anywhere() {
     let analysis = analyze("english start=d4 finish=c1 solutions,shortest");
     let (start, finish) = (&analysis.starts[0], &analysis.starts[0].finishes[0]);
-    assert_eq!((start.fewest_pegs, start.fewest_pegs_proved, start.finishes.len()), (1, true, 1));
+    assert_eq!((start.fewest.pegs, start.fewest.proved, start.finishes.len()), (1, true, 1));
     assert_eq!((&finish.solutions, &finish.shortest), (&Measured::Known(0.into()), &Measured::Absent));
 }
 
@@ -112,7 +115,7 @@ fn one_finish_still_gives_the_best_result_anywhere() {
 fn boards_without_jumps_are_ordinary() {
     for (text, fewest, solvable) in [("1x1 all", 0, 0), ("2x1 all", 1, 2), ("2x2 all", 3, 0), ("3x1 all", 1, 2)] {
         let analysis = analyze(text);
-        assert_eq!((analysis.starts[0].fewest_pegs, analysis.summary.solvable_pairs), (fewest, solvable), "{text}");
+        assert_eq!((analysis.starts[0].fewest.pegs, analysis.summary.solvable_pairs), (fewest, solvable), "{text}");
     }
 }
 
@@ -121,7 +124,7 @@ fn a_time_limit_leaves_nulls_and_says_why() {
     let outcome = run_with(&job("english winning"), Control::default().with_time_limit(Duration::ZERO)).0;
     assert_eq!((outcome.done, outcome.limit, outcome.analysis.complete), (false, Some(Limit::Time), false));
     assert_eq!(outcome.analysis.summary.unknown_pairs, 125);
-    for finish in finishes(&outcome.analysis).filter(|finish| finish.verdict == VerdictKind::Unknown) {
+    for finish in finishes(&outcome.analysis).filter(|finish| finish.verdict.kind() == VerdictKind::Unknown) {
         assert_eq!((&finish.winning, finish.limit), (&Measured::Unknown, Some(Limit::Time)));
     }
 }

@@ -2,10 +2,10 @@
 
 use std::path::Path;
 
-use pegsol_analyzer::{Analysis, analysis::AnalysisError, audit};
+use pegsol_analyzer::{Analysis, ResultError, audit};
 use serde_json::{Value, json};
 
-use crate::job_support::{analyze, fixture, mutate, rounds};
+use crate::job_support::{analyze, fixture, json, mutate, rounds};
 
 fn fixture_bytes() -> Vec<u8> {
     fixture().remove(Path::new("analysis.json")).unwrap()
@@ -42,7 +42,7 @@ fn version_1_reads_back_and_passes() {
 
 #[test]
 fn every_kind_of_doctoring_is_a_fault() {
-    let honest = serde_json::to_value(analyze("triangle15 all")).unwrap();
+    let honest = json(&analyze("triangle15 all"));
     let (won, lost) = (&first(&honest, "verdict", "solvable"), &first(&honest, "reason", "class"));
     let solution = honest.pointer(won).unwrap()["solution"].as_str().unwrap();
     let (starts, finishes) =
@@ -55,7 +55,7 @@ fn every_kind_of_doctoring_is_a_fault() {
         (won, "solution", Some(json!("a1-q9")), "not a list of this board's jumps"),
         (won, "solution", None, "has no solution"),
         (won, "shortest", Some(json!(3)), "shortest is 3"),
-        (won, "solutions", Some(json!("6817")), "solutions differs from that of its image"),
+        (won, "solutions", Some(json!("6817")), "a1 to a1 has solutions 6,817 in one and 6,816 in the other"),
         (won, "winning", Some(json!("0")), "has no winning"),
         (won, "winning", Some(json!("999999")), "more winning positions"),
         (won, "winning", Some(Value::Null), "no limit is named"),
@@ -88,17 +88,28 @@ fn every_kind_of_doctoring_is_a_fault() {
 
 #[test]
 fn a_false_exhaustion_is_caught_by_its_reversal() {
-    let mut analysis = serde_json::to_value(analyze("triangle15 start=a1 start=a4")).unwrap();
+    let mut analysis = json(&analyze("triangle15 start=a1 start=a4"));
     let won = analysis["starts"][0]["finishes"].as_array_mut().unwrap();
     for finish in won.iter_mut().filter(|finish| finish["verdict"] == "solvable") {
         *finish = json!({"hole": finish["hole"], "verdict": "impossible", "reason": "exhaustion"});
     }
-    assert!(faults(&analysis, "", "run", None).contains("verdict differs from that of its reversal"));
+    assert!(faults(&analysis, "", "run", None).contains("images or reversals disagree"));
+}
+
+#[test]
+fn the_solutions_of_all_finishes_are_the_games_that_leave_one_peg() {
+    let honest = json(&analyze("triangle15 start=b3 solutions,games"));
+    for (count, fault) in [("1549", true), ("1550", false), ("1551", true)] {
+        let faults = faults(&honest, &first(&honest, "verdict", "solvable"), "solutions", Some(json!(count)));
+        assert_eq!(faults.contains(&format!("have {count} solutions, but 1550 of its games")), fault, "{faults}");
+    }
+    // With some finishes left out, the solutions may fall short.
+    analyze("triangle15 start=a1 finish=a1 solutions,games");
 }
 
 #[test]
 fn pagodas_are_rechecked() {
-    let honest = serde_json::to_value(analyze("3x3")).unwrap();
+    let honest = json(&analyze("3x3"));
     let at = &first(&honest, "reason", "pagoda");
     let flat: Value =
         honest["board"]["holes"].as_array().unwrap().iter().map(|hole| (hole.as_str().unwrap(), 1)).collect();
@@ -111,14 +122,14 @@ fn what_is_not_an_analysis_is_refused() {
     let honest = String::from_utf8(fixture_bytes()).unwrap();
     let read = |text: &str| Analysis::from_json(text.as_bytes());
     for foreign in ["", "[1]", "{}", "{\"format\": \"pegsol-solution\"}", &honest[..200], &"[".repeat(100_000)] {
-        assert!(matches!(read(foreign), Err(AnalysisError::Foreign(_))));
+        assert!(matches!(read(foreign), Err(ResultError::Foreign(_))));
     }
-    assert_eq!(read("{\"format\": \"pegsol-analysis\", \"version\": 2}"), Err(AnalysisError::Newer(2)));
+    assert_eq!(read("{\"format\": \"pegsol-analysis\", \"version\": 2}"), Err(ResultError::Newer(2)));
     for (from, to) in
         [("\"hole\": \"a1\"", "\"hole\": \"z9\""), ("\"summary\"", "\"total\""), ("\"class\"", "\"\\u001b[2J\"")]
     {
         let error = read(&honest.replacen(from, to, 1)).unwrap_err();
-        assert!(matches!(error, AnalysisError::Damaged(_)) && !error.to_string().contains('\u{1b}'), "{error}");
+        assert!(matches!(error, ResultError::Damaged(_)) && !error.to_string().contains('\u{1b}'), "{error}");
     }
     assert_eq!(read(&format!("\u{feff}{}", honest.replace("\"hole\": \"a", "\"hole\": \"A"))), read(&honest));
 }

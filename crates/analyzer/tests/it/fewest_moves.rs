@@ -8,7 +8,9 @@ use std::{
     },
 };
 
-use pegsol_analyzer::{Control, Engine, Event, Limit, Measures, Problem, SolveFolder, Solved, Solver, Verdict};
+use pegsol_analyzer::{
+    Control, Engine, Event, Limit, Measure, Measures, Problem, SolveFolder, Solved, Solver, Verdict,
+};
 use pegsol_core::{Board, Goal};
 
 use crate::job_support::{files, job, run_with};
@@ -73,11 +75,14 @@ fn a_stopped_job_has_bounds_on_every_pair_and_keeps_them() {
             (outcome.limit, pegsol_analyzer::audit(&outcome.analysis).faults),
             (Some(Limit::Interrupted), Vec::new())
         );
-        let finishes = outcome.analysis.starts[0].finishes.iter().filter(|finish| finish.solution.is_some());
-        finishes.map(|finish| (finish.shortest_at_least.unwrap(), finish.shortest_at_most.unwrap())).collect::<Vec<_>>()
+        let finishes = outcome.analysis.starts[0].finishes.iter().filter(|finish| finish.verdict.solution().is_some());
+        finishes.map(|finish| finish.shortest.bounds().unwrap()).collect::<Vec<_>>()
     };
     let first = bounds(&stopping_at(4));
-    assert!(first.len() == 15 && first.iter().all(|&(at_least, _)| at_least > 9), "{first:?}");
+    assert!(
+        first.len() == 15 && first.iter().all(|bounds| bounds.at_least > 9 && bounds.at_most.is_some()),
+        "{first:?}"
+    );
     assert_eq!(bounds(&Control::default().with_stop(Arc::new(true.into()))), first);
     let is_newer = |record: &Vec<u8>| record.starts_with(b"pegsol-facts 2 ");
     assert!(files(folder.path()).values().any(is_newer), "earlier releases must refuse bounds, and not drop them");
@@ -95,15 +100,15 @@ fn a_pair_without_a_verdict_has_the_bound_of_its_regions() {
         let analysis = job.run(&control).unwrap().analysis;
         let finish = &analysis.starts[0].finishes[0];
         // 8 corners, 8 pairs on the sides of the arms, and a block in the middle.
-        assert_eq!((&finish.solution, finish.shortest_at_least), (&None, Some(17)));
+        assert_eq!(finish.shortest.bounds().map(|bounds| (bounds.at_least, bounds.at_most)), Some((17, None)));
         assert_eq!(pegsol_analyzer::audit(&analysis).faults, Vec::<String>::new());
     }
 }
 
 fn solve_in(folder: &Path, (solver, problem): &(Solver, Problem), control: &Control) -> Solved {
     let folder = SolveFolder::open(folder, control).unwrap();
-    let solved = folder.resume(solver, folder.recall(solver, problem).unwrap(), control).unwrap();
-    folder.save().unwrap();
+    let solved = folder.solve(solver, problem, control).unwrap();
+    folder.close().unwrap();
     solved
 }
 
@@ -112,13 +117,14 @@ fn a_solve_folder_gives_back_all_that_was_found() {
     let (folder, stopped) = (tempfile::tempdir().unwrap(), Control::default().with_stop(Arc::new(true.into())));
     let ask = |(solver, problem): (Solver, Problem), more: fn(Problem) -> Problem| (solver, more(problem));
     for case in [
-        ask(pair("triangle45", "a2", "i9"), |problem| problem.shortest(true)),
+        ask(pair("triangle45", "a2", "i9"), |problem| problem.measures(Measure::Shortest.into())),
         ask(pair("triangle15", "a1", "a1"), |problem| problem.max_moves(Some(9))),
-        ask(pair("triangle15", "a1", "a1"), |problem| problem.measures(Measures::all())),
-        ask(pair("triangle15", "b3", "b3"), |problem| problem.measures(Measures::all())),
+        ask(pair("triangle15", "a1", "a1"), |problem| problem.measures(Measures::all()).first_jumps(true)),
+        ask(pair("triangle15", "b3", "b3"), |problem| problem.measures(Measures::all()).first_jumps(true)),
     ] {
-        let [found, recalled] =
-            [&stopping_at(4), &stopped].map(|control| serde_json::json!(solve_in(folder.path(), &case, control)));
+        let [found, recalled] = [&stopping_at(4), &stopped].map(|control| {
+            serde_json::json!(solve_in(folder.path(), &case, control).to_json(&|game| format!("{game:?}")))
+        });
         assert!(found == recalled && found["verdict"] != "unknown", "{found}\n{recalled}");
     }
 }

@@ -73,16 +73,19 @@ fn a_narrower_run_leaves_a_wider_one_unfinished() {
     let folder = tempdir().unwrap();
     run_with(&job("triangle21 winning").out(folder.path()), no_time());
     let checkpoint = folder.path().join("job/scratch/a2-census-0");
-    fs::create_dir_all(&checkpoint).unwrap();
+    fs::create_dir_all(checkpoint.join("census-0")).unwrap();
     let saved = add(folder.path(), "triangle21 start=a2 finish=a2").0;
     assert_eq!((saved.complete, saved.limit(), saved.starts.len()), (false, Some(Limit::Time), 21));
     let state = status(folder.path()).unwrap();
     assert_eq!((state.done, state.complete), (vec!["verdict of a2 to a2".to_owned()], false));
     assert!(checkpoint.exists());
 
-    fs::write(folder.path().join("job/facts/.tmpAbCdEf"), "half a record").unwrap();
+    fs::write(folder.path().join("job/facts/.0123456789abcdef0123456789abcdef.AbCdEf"), "half a record").unwrap();
     assert!(add(folder.path(), "triangle21 winning").0.complete && status(folder.path()).unwrap().complete);
-    assert!(!folder.path().join("job/scratch").exists() && !folder.path().join("job/facts/.tmpAbCdEf").exists());
+    assert!(
+        !folder.path().join("job/scratch").exists()
+            && !folder.path().join("job/facts/.0123456789abcdef0123456789abcdef.AbCdEf").exists()
+    );
 }
 
 #[test]
@@ -189,10 +192,13 @@ fn an_analysis_is_never_trusted_and_never_lost() {
     assert_ne!(edited, fixture());
     assert_eq!(answers(&add(folder_of(&edited).path(), FIXTURE_REQUESTS[1]).0), fixture_answers());
 
-    for old in [honest.as_str(), &honest[..500]] {
-        let folder = folder_of(&[(path.into(), old.into()), ("analysis.1.json".into(), vec![])].into());
+    let mut beside_records = fixture();
+    beside_records.insert(path.into(), analyze("triangle15 games").to_json().into_bytes());
+    for mut contents in [beside_records, [(path.into(), honest[..500].into())].into()] {
+        contents.insert("analysis.1.json".into(), vec![]);
+        let folder = folder_of(&contents);
         assert!(add(folder.path(), "triangle15 start=a1").1.contains("it is kept as"));
-        assert_eq!(fs::read_to_string(folder.path().join("analysis.2.json")).unwrap(), old);
+        assert_eq!(fs::read(folder.path().join("analysis.2.json")).unwrap(), contents[path]);
     }
     let folder = folder_of(&[(path.into(), honest.into_bytes())].into());
     assert!(status(folder.path()).unwrap().complete);

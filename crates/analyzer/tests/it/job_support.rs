@@ -58,17 +58,33 @@ pub fn analyze(text: &str) -> Analysis {
     outcome.analysis
 }
 
+pub fn json(analysis: &Analysis) -> Value {
+    serde_json::from_str(&analysis.to_json()).unwrap()
+}
+
 /// An analysis without what may differ between runs: timings, the choice of proof, and rounding.
 pub fn answers(analysis: &Analysis) -> Value {
-    let mut analysis = analysis.clone();
-    analysis.run = Default::default();
-    for finish in analysis.starts.iter_mut().flat_map(|start| &mut start.finishes) {
-        (finish.solution, finish.reason, finish.pagoda) = (None, None, None);
-        if let pegsol_analyzer::analysis::Measured::Known(odds) = &mut finish.odds {
-            *odds = f64::from(*odds as f32);
+    fn strip(value: &mut Value) {
+        if let Some(fields) = value.as_object_mut() {
+            fields.retain(|key, _| {
+                !["run", "reason", "pagoda", "shortest_game"].contains(&&**key) && !key.ends_with("solution")
+            });
+        }
+        match value {
+            Value::Object(fields) => fields.values_mut().for_each(strip),
+            Value::Array(items) => items.iter_mut().for_each(strip),
+            Value::Number(odds) if odds.is_f64() => *value = (odds.as_f64().unwrap() as f32).into(),
+            _ => {}
         }
     }
-    serde_json::to_value(analysis).unwrap()
+    let mut answers = json(analysis);
+    strip(&mut answers);
+    answers
+}
+
+/// A copy of a folder as a release wrote it. These must stay readable, so never regenerate them.
+pub fn stored(name: &str) -> tempfile::TempDir {
+    folder_of(&files(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures").join(name)))
 }
 
 /// Every file under `folder`, by its path from there.

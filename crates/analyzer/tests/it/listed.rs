@@ -166,7 +166,7 @@ fn distinct_figures_are_given_just_where_the_symmetries_are_known() {
     assert!(!analyze(&six, "all", Engine::Auto).to_string().contains("distinct"));
     let problem = Problem::new(six.complement(six.holes_named("v0").unwrap()), Goal::Any);
     let solved = Solver::new(&six).solve(&problem.measures("all".parse().unwrap()), &Control::default()).unwrap();
-    let solved = serde_json::to_string(&solved).unwrap();
+    let solved = serde_json::to_string(&solved.to_json(&|_| String::new())).unwrap();
     assert!(solved.contains("positions") && !solved.contains("distinct"));
 }
 

@@ -6,6 +6,7 @@ mod fewest_moves;
 mod folder;
 mod job_support;
 mod listed;
+mod merge;
 mod stopped_census;
 mod stored;
 mod verdicts;

@@ -1,17 +1,15 @@
 //! Records that are sound, but old, unfamiliar or at odds with each other.
 
-use std::{
-    collections::BTreeMap,
-    fs,
-    path::{Path, PathBuf},
-};
+use std::{collections::BTreeMap, fs, path::PathBuf};
 
-use pegsol_analyzer::{Analysis, Control, Error, Job, Measures, Problem, Request, SolveFolder, Solver, status};
+use pegsol_analyzer::{
+    Analysis, BoardInfo, Control, Error, Job, Measures, Problem, Request, SolveFolder, Solver, status,
+};
 use pegsol_core::{Board, Goal};
 use serde_json::{Value, json};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_128};
 
-use crate::job_support::{FIXTURE_REQUESTS, files, fixture, folder_of, job, no_time, run_with};
+use crate::job_support::{FIXTURE_REQUESTS, files, fixture, folder_of, job, no_time, run_with, stored};
 
 /// A record of the fixture's board with a good checksum, and its path.
 fn record(version: u32, change: impl FnOnce(&mut Value)) -> (PathBuf, Vec<u8>) {
@@ -50,7 +48,7 @@ fn an_unfamiliar_record_is_kept_with_every_checkpoint() {
     {
         let folder = folder_of(&fixture_with(&unfamiliar));
         let checkpoint = folder.path().join("job/scratch/a1-census-0");
-        fs::create_dir_all(&checkpoint).unwrap();
+        fs::create_dir_all(checkpoint.join("census-0")).unwrap();
         let (outcome, notices) = run_with(&job(FIXTURE_REQUESTS[0]).out(folder.path()), Control::default());
         assert!(outcome.done && notices.contains("it is kept") && checkpoint.exists(), "{notices}");
         assert_eq!(files(folder.path())[&unfamiliar.0], unfamiliar.1);
@@ -86,11 +84,6 @@ fn a_contradiction_names_both_records() {
     }
 }
 
-/// A copy of a folder as a release wrote it. These must stay readable, so never regenerate them.
-fn stored(name: &str) -> tempfile::TempDir {
-    folder_of(&files(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures").join(name)))
-}
-
 #[test]
 fn version_2_opens_whole() {
     for (name, request) in [
@@ -109,9 +102,9 @@ fn the_folder_of_a_graph_opens_whole_and_for_no_other_graph() {
     let folder = stored("job-v2-graph");
     let written = Analysis::from_json(&fs::read(folder.path().join("analysis.json")).unwrap()).unwrap();
     let job = |board| Job::new(Request::new(board).measures(Measures::all())).out(folder.path());
-    let (outcome, notices) = run_with(&job(written.board.to_board().unwrap()), no_time());
+    let (outcome, notices) = run_with(&job(written.board.clone()), no_time());
     assert_eq!((outcome.analysis.starts, &*notices), (written.starts, ""));
-    let mut other = written.board;
+    let mut other = BoardInfo::from(&written.board);
     other.edges.as_mut().unwrap().pop();
     assert!(job(other.to_board().unwrap()).run(&no_time()).unwrap_err().to_string().contains("another board"));
 }
@@ -124,12 +117,12 @@ fn a_solve_folder_of_version_1_opens_whole() {
         let board = Board::named(name).unwrap();
         let goal = finish.map_or(Goal::Any, |hole| Goal::Pattern(board.holes_named(hole).unwrap()));
         let problem = Problem::new(board.complement(board.holes_named(vacant).unwrap()), goal);
-        folder.recall(&Solver::new(&board), &problem.measures(measures.parse().unwrap())).unwrap()
+        folder.solve(&Solver::new(&board), &problem.measures(measures.parse().unwrap()), &no_time()).unwrap()
     };
     let won = recall("triangle15", "a1", Some("a1"), "all,games,sweeps");
     assert!(won.is_final() && won.solutions.known() == Some(&6816.into()) && won.shortest.known() == Some(&10));
     let lost = recall("triangle15", "b3", Some("b3"), "solutions");
     assert!(lost.is_final() && lost.verdict.reason().is_some());
     let open = recall("triangle66", "a2", None, "shortest");
-    assert_eq!((open.shortest_at_least, open.shortest_at_most), (Some(18), Some(23)));
+    assert_eq!(open.shortest.bounds().map(|bounds| (bounds.at_least, bounds.at_most)), Some((18, Some(23))));
 }

@@ -2,18 +2,19 @@
 
 use std::{
     collections::{HashMap, HashSet},
+    ops::ControlFlow,
     sync::{Arc, atomic::AtomicBool},
     time::Duration,
 };
 
 use fastrand::Rng;
 use pegsol_analyzer::{
-    Control, Engine, Error, Limit, Lost, Measure, Measures, Problem, Reason, Solver, Verdict,
-    analysis::{Measured, VerdictKind},
-    signature,
+    Audit, BoardInfo, Control, Engine, Error, GoalInfo, Limit, Lost, Measure, Measured, Measures, Problem, Reason,
+    SolveFolder, Solved, SolvedLine, Solver, Verdict, VerdictKind, signature,
 };
-use pegsol_core::{Board, Builtin, Goal, Grid, Jump, Position, Solution};
+use pegsol_core::{Board, Builtin, CountFrom, Goal, Grid, Jump, Notation, Position, Solution};
 use rayon::ThreadPoolBuilder;
+use serde_json::json;
 
 const TINY: u64 = 1;
 
@@ -113,7 +114,20 @@ fn for_cases(seed: u64, count: u64, check: impl Fn(&Case, &Solver, &Control, &mu
 fn verdicts_and_fewest_pegs_match_a_plain_search() {
     for_cases(0, 400, |case, solver, control, random| {
         let Case { board, start, goal, .. } = case;
-        let solved = solver.solve(&Problem::new(*start, *goal).brisk(random.bool()), control).unwrap();
+        let (problem, mut as_a_level) = (Problem::new(*start, *goal), None);
+        if random.bool() {
+            let pack = ([Ok((board.clone(), problem, ()))].into_iter(), 1);
+            SolveFolder::default().solve_pack(
+                pack,
+                control,
+                |(), solved| solved,
+                |solved| {
+                    as_a_level = Some(solved);
+                    ControlFlow::Continue(())
+                },
+            );
+        }
+        let solved = as_a_level.unwrap_or_else(|| solver.solve(&problem, control)).unwrap();
         assert_eq!(solved.fewest.map(|fewest| (fewest.pegs, fewest.proved)), case.fewest());
         match solved.verdict {
             Verdict::Solvable(solution) => {
@@ -158,17 +172,17 @@ fn the_losing_jump_matches_a_plain_search() {
 #[test]
 fn measures_reach_the_answer() {
     for_cases(3000, 60, |case, solver, control, _| {
-        let problem = Problem::new(case.start, case.goal).measures(Measures::all());
+        let problem = Problem::new(case.start, case.goal).measures(Measures::all()).first_jumps(true);
         let solved = solver.solve(&problem, &control.clone().with_memory(1 << 30)).unwrap();
         let firsts = || case.board.legal_jumps(case.start);
         let winning = firsts().filter(|jump| case.wins[&(case.start ^ jump.mask())]).count() as u32;
         assert_eq!(solved.limit, None);
-        assert_eq!(solved.first_jumps, Some(firsts().count() as u32));
+        assert_eq!(solved.first_jumps(), Some(firsts().count() as u32));
         assert_eq!(solved.winning_first_jumps, Measured::Known(winning));
         assert_eq!(solved.reachable, Measured::Known((case.wins.len() as u64).into()));
         assert_eq!(solved.solutions.known().map(|count| !count.is_zero()), Some(case.wins[&case.start]));
         assert!(solved.levels.known().is_some() && solved.reachable_levels.known().is_some());
-        match solved.verdict {
+        match &solved.verdict {
             Verdict::Solvable(game) => assert_eq!(solved.shortest, Measured::Known(game.moves().count() as u32)),
             _ => assert!(solved.shortest.is_absent()),
         }
@@ -210,6 +224,30 @@ fn the_french_centre_leaves_two_pegs() {
 }
 
 #[test]
+fn what_a_solver_writes_reads_back_and_passes_its_audit() {
+    for_cases(4000, 80, |case, solver, control, random| {
+        let problem = Problem::new(case.start, case.goal);
+        let problem = match random.u8(..3) {
+            0 => problem.max_moves(Some(random.u32(..8))).measures(Measure::Shortest.into()),
+            _ => problem.measures("all,games,sweeps".parse().unwrap()).first_jumps(true),
+        };
+        let solved = solver.solve(&problem, &control.clone().with_memory(1 << 30)).unwrap();
+        let notation = random.choice([Notation::Standard, Notation::Numbers, Notation::Coords]).unwrap();
+        let counting = random.choice([CountFrom::Usual, CountFrom::Zero, CountFrom::One]).unwrap();
+        let mut json = json!({"format": Solved::FORMAT, "version": 1, "board": BoardInfo::from(&case.board),
+            "pegs": case.board.hole_names(case.start), "goal": GoalInfo::new(&case.board, case.goal)});
+        json.as_object_mut()
+            .unwrap()
+            .extend(solved.to_json(&|game| game.write_counting(&case.board, notation, counting)));
+        let line = SolvedLine::read_all(json.to_string().as_bytes()).unwrap().next().unwrap().unwrap();
+        let mut audit = Audit::default();
+        audit.add_line(&line);
+        assert_eq!(audit.faults, Vec::<String>::new(), "{json}");
+        assert_eq!(line.solved.map(|read| (read.verdict, read.figures)), Some((solved.verdict, solved.figures)));
+    });
+}
+
+#[test]
 fn a_limit_gives_unknown() {
     let (solver, start) = usual("english");
     let late = Control::default().with_time_limit(Duration::ZERO);
@@ -217,7 +255,7 @@ fn a_limit_gives_unknown() {
     for (control, limit) in [(late, Limit::Time), (stopped, Limit::Interrupted)] {
         let problem = Problem::new(start, Goal::Any).measures(Measures::NONE.with(Measure::Solutions));
         let solved = solver.solve(&problem, &control).unwrap();
-        assert_eq!((solved.verdict, solved.limit), (Verdict::Unknown(limit), Some(limit)));
+        assert_eq!((&solved.verdict, solved.limit), (&Verdict::Unknown(limit), Some(limit)));
         assert!(solved.solutions.is_unknown() && solved.winning.is_absent());
         let hint = solver.hint(start, Goal::Any, &control).unwrap();
         assert_eq!((hint.verdict, hint.limit), (VerdictKind::Unknown, Some(limit)));
@@ -245,6 +283,5 @@ fn a_tiny_game_on_a_large_board_is_listed_before_any_pagoda_is_sought() {
     let problem =
         Problem::new(board.holes_named("e5 f5 e6 g7").unwrap(), Goal::Pattern(board.holes_named("a1").unwrap()));
     let solved = Solver::new(&board).solve(&problem, &Control::default()).unwrap();
-    let json = serde_json::to_value(&solved).unwrap();
-    assert_eq!([&json["verdict"], &json["reason"]], ["impossible", "exhaustion"]);
+    assert_eq!(solved.verdict, Verdict::Impossible(Reason::Exhaustion));
 }

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use bytesize::ByteSize;
 use clap::{Args, ValueEnum};
 use pegsol_analyzer::{Control, Engine};
@@ -20,7 +20,7 @@ const LEAST_MEMORY: u64 = 16 << 20;
 pub struct Limits {
     /// Worker threads [default: every core]
     #[arg(long, global = true, value_name = "N", value_parser = units::parse_threads, allow_hyphen_values = true)]
-    threads: Option<usize>,
+    pub threads: Option<usize>,
     /// The most memory to use, such as 8GiB [default: 3/4 of what is free]
     #[arg(long, global = true, value_name = "SIZE", value_parser = units::parse_memory, allow_hyphen_values = true)]
     memory: Option<u64>,
@@ -48,9 +48,7 @@ impl Work {
 impl Limits {
     /// Call once, after the input has been read.
     pub fn begin(&self, engine: EngineFlag) -> Result<Work> {
-        (rayon::ThreadPoolBuilder::new().num_threads(self.threads.unwrap_or(0)).build_global())
-            .context("cannot start the worker threads; lower --threads")?;
-        let progress = Progress::start(self.quiet).context("cannot start the progress display; use --quiet")?;
+        let progress = Progress::start(self.quiet);
         let mut control = Control::default()
             .with_engine(engine.into())
             .with_stop(signals::begin_work())

@@ -1,20 +1,24 @@
 //! Files and standard input, read up to a limit.
 
 use std::{
-    fs::File,
+    fs::{self, File, Metadata},
     io::{self, IsTerminal, Read},
     path::Path,
+    sync::Mutex,
 };
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use bytesize::ByteSize;
-use pegsol_analyzer::Analysis;
+use pegsol_analyzer::{Analysis, is_same_file};
 use pegsol_core::read::MAX_INPUT_BYTES;
 
 use crate::terminal::{output, text::inert};
 
 /// An analysis of 128 holes with every level is far larger than any position.
 const MAX_ANALYSIS_BYTES: usize = 512 << 20;
+
+/// Every input so far, so that no output takes the place of one.
+static OPENED: Mutex<Vec<Metadata>> = Mutex::new(Vec::new());
 
 pub fn is_stdin(path: &Path) -> bool {
     path.as_os_str() == "-"
@@ -35,17 +39,42 @@ pub fn read_rest(path: &Path, source: impl Read) -> Result<Vec<u8>> {
     read_open(path, source, 0, |_| MAX_INPUT_BYTES)
 }
 
-/// Reads an analysis from a file, from a job's folder, or from standard input.
-pub fn read_analysis(path: &Path) -> Result<Analysis> {
-    let file = if !is_stdin(path) && path.is_dir() { path.join("analysis.json") } else { path.to_owned() };
+/// Reads a file of results, or standard input.
+pub fn read_results(path: &Path) -> Result<Vec<u8>> {
     // Only what opens as a JSON object gets the larger limit, so endless junk is still refused at once.
     let is_object = |head: &[u8]| head.iter().take(64).any(|&byte| byte == b'{');
-    let bytes = read_limited(&file, |head| if is_object(head) { MAX_ANALYSIS_BYTES } else { MAX_INPUT_BYTES })?;
-    Analysis::from_json(&bytes).with_context(|| label(&file))
+    read_limited(path, |head| if is_object(head) { MAX_ANALYSIS_BYTES } else { MAX_INPUT_BYTES })
+}
+
+/// Reads an analysis from a file, from a job's folder, or from standard input.
+pub fn read_analysis(path: &Path) -> Result<Analysis> {
+    let file = if is_folder(path) { path.join("analysis.json") } else { path.to_owned() };
+    Analysis::from_json(&read_results(&file)?).with_context(|| label(&file))
+}
+
+pub fn is_folder(path: &Path) -> bool {
+    !is_stdin(path) && path.is_dir()
+}
+
+/// The first kilobyte of a plain file. It is empty if there is none to read.
+pub fn beginning(path: &Path) -> String {
+    let mut bytes = Vec::new();
+    let _ = path.is_file().then(|| File::open(path)?.take(1024).read_to_end(&mut bytes));
+    String::from_utf8_lossy(&bytes).into_owned()
+}
+
+/// Whether the command has read this `file`, by any name.
+pub fn has_read(file: &Metadata) -> bool {
+    OPENED.lock().is_ok_and(|opened| opened.iter().any(|input| is_same_file(input, file)))
 }
 
 /// A file, or standard input for `-`.
 pub fn open(path: &Path) -> Result<Box<dyn Read>> {
+    if let (Ok(mut opened), Ok(file)) =
+        (OPENED.lock(), fs::metadata(if is_stdin(path) { "/dev/stdin".as_ref() } else { path }))
+    {
+        opened.push(file);
+    }
     if is_stdin(path) {
         if io::stdin().is_terminal() {
             output::note("Reading standard input; end it with Ctrl-D.");

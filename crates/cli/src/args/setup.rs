@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result, bail, ensure};
 use clap::Args;
-use pegsol_analyzer::analysis::BoardInfo;
+use pegsol_analyzer::{BoardInfo, GoalInfo};
 use pegsol_core::{Board, CountFrom, Goal, Hole, MAX_HOLES, Position};
 use serde::Serialize;
 
@@ -125,12 +125,7 @@ impl Puzzle {
     }
 
     pub fn head(&self, format: &'static str) -> Head {
-        let goal = match self.goal {
-            Goal::Any => GoalJson::Any("any"),
-            Goal::Pattern(pattern) => GoalJson::Holes(self.start.board.hole_names(pattern)),
-            goal => GoalJson::PegsLeft { pegs_left: goal.pegs() },
-        };
-        Head { goal: Some(goal), ..self.start.head(format) }
+        Head { goal: Some(GoalInfo::new(&self.start.board, self.goal)), ..self.start.head(format) }
     }
 }
 
@@ -161,7 +156,7 @@ pub struct Head {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub pegs: Option<Vec<String>>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub goal: Option<GoalJson>,
+    pub goal: Option<GoalInfo>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub notices: Vec<String>,
     /// Why a level of a pack has no result.
@@ -178,12 +173,4 @@ impl Head {
     pub fn failed(format: &'static str, level: usize, name: Option<String>, error: &anyhow::Error) -> Self {
         Self { level: Some(level), name, error: Some(format!("{error:#}")), ..Self::new(format) }
     }
-}
-
-#[derive(Serialize)]
-#[serde(untagged)]
-pub enum GoalJson {
-    Any(&'static str),
-    Holes(Vec<String>),
-    PegsLeft { pegs_left: u32 },
 }

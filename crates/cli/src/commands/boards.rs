@@ -1,7 +1,7 @@
 //! `pegsol boards`: the built-in boards and puzzles.
 
 use anyhow::Result;
-use pegsol_analyzer::analysis::BoardInfo;
+use pegsol_analyzer::BoardInfo;
 use pegsol_core::Builtin;
 use serde::Serialize;
 

@@ -1,7 +1,7 @@
 //! `pegsol hint`: which jumps keep the goal in reach, without the solution.
 
 use anyhow::Result;
-use pegsol_analyzer::{Hint, Solver, analysis::VerdictKind};
+use pegsol_analyzer::{Hint, Solver, VerdictKind};
 use pegsol_core::Solution;
 use serde::Serialize;
 

@@ -5,6 +5,7 @@ pub mod boards;
 pub mod completions;
 pub mod export;
 pub mod hint;
+pub mod merge;
 mod page;
 pub mod report;
 pub mod schema;

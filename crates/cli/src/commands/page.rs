@@ -1,37 +1,73 @@
 //! The page that `analyze` and `survey` draw in their folder after the run.
 
 use std::{
-    path::Path,
+    path::{Path, PathBuf},
     sync::mpsc::{self, RecvTimeoutError},
     time::{Duration, Instant},
 };
 
 use anyhow::{Context, Result};
-use pegsol_analyzer::Limit;
+use pegsol_analyzer::{Limit, OutputFile};
 
-use crate::{args::input::label, signals, terminal::output};
+use crate::{
+    args::input::{self, label},
+    signals,
+    terminal::output,
+};
 
-pub const PAGE: &str = "report.html";
+/// What every page of every release has near its beginning.
+const MARK: &str = r#"<meta name="generator" content="pegsol "#;
 /// How long drawing may go on past the time limit or a signal. Nearly every page takes less, so a stopped run has one too.
 const GRACE: Duration = Duration::from_secs(2);
 const POLL: Duration = Duration::from_millis(50);
 
-/// Writes the page that `draw` makes. Returns the limit that left it undrawn, if one did.
+/// What became of a page.
+pub enum Drawn {
+    At(PathBuf),
+    StoppedBy(Limit),
+}
+
+impl Drawn {
+    /// Says where the page is, beside the file of `results`.
+    pub fn sentence(&self, results: &str) -> String {
+        let Self::At(path) = self else { return String::new() };
+        let (page, folder) = (path.file_name().unwrap_or_default().display(), path.parent().unwrap_or(path));
+        format!("Wrote {results} and {page} in {}.\n", label(folder))
+    }
+
+    pub fn limit(self) -> Option<Limit> {
+        if let Self::StoppedBy(limit) = self { Some(limit) } else { None }
+    }
+}
+
+/// Whether pegsol drew the page at `path`.
+pub fn is_ours(path: &Path) -> bool {
+    input::beginning(path).contains(MARK)
+}
+
+/// Writes the page that `draw` makes as `report.html` or, if that is somebody else's, as `report.1.html` and so on.
 pub fn write(
     folder: &Path,
     time_left: Option<Duration>,
     draw: impl FnOnce() -> Result<String> + Send + 'static,
-) -> Result<Option<Limit>> {
-    let path = folder.join(PAGE);
+) -> Result<Drawn> {
+    let usual = folder.join("report.html");
+    let mut names =
+        [usual.clone()].into_iter().chain((1u64..).map(|number| folder.join(format!("report.{number}.html"))));
+    let path = names.find(|path| !path.exists() || is_ours(path)).expect("some number is free");
+    if path != usual {
+        output::note(&format!("note: pegsol did not write {}, so that is left as it is", label(&usual)));
+    }
     let written = match within_limits(time_left, GRACE, draw) {
-        Ok(page) => page.and_then(|page| Ok(pegsol_analyzer::replace_file(&path, &[page.as_bytes()])?)),
+        Ok(page) => page.and_then(|page| Ok(OutputFile::write_whole(&path, &[page.as_bytes()])?)),
         Err(limit) => {
             let advice = "`pegsol report` draws it from the saved results";
             output::note(&format!("warning: there was no time to bring {} up to date; {advice}", label(&path)));
-            return Ok(Some(limit));
+            return Ok(Drawn::StoppedBy(limit));
         }
     };
-    written.map(|()| None).with_context(|| format!("the results are saved, but {} cannot be written", label(&path)))
+    written.with_context(|| format!("the results are saved, but {} cannot be written", label(&path)))?;
+    Ok(Drawn::At(path))
 }
 
 /// Waits for `work` until `grace` after the time limit or a signal. Work that is given up ends with the process.

@@ -1,17 +1,19 @@
 //! `pegsol report`: analyses as HTML, Markdown, CSV or a picture.
 
 use std::{
-    io::{self, BufWriter, Write},
+    io::{BufWriter, Write},
     path::{Path, PathBuf},
 };
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
-use atomic_write_file::AtomicWriteFile;
-use pegsol_analyzer::survey::SurveyFolder;
+use anyhow::{Result, anyhow, bail, ensure};
+use pegsol_analyzer::{Analysis, merge, survey::SurveyFolder};
 use pegsol_report::{Error, Format, Report, SurveyCsv, SurveyReport};
 
 use crate::{
-    args::input::{self, label},
+    args::{
+        destination::Destination,
+        input::{self, label},
+    },
     terminal::output,
 };
 
@@ -58,53 +60,47 @@ impl From<FormatFlag> for Format {
 }
 
 pub fn run(args: Args) -> Result<()> {
-    let output = args.output.as_deref().filter(|path| *path != "-" && *path != "/dev/stdout");
-    let target = output.map(|path| checked_target(path, &args.analyses)).transpose()?;
-    let format = args.format.map_or_else(|| implied_format(output), |flag| Ok(flag.into()))?;
     if let Some(survey) = args.analyses.iter().find(|path| SurveyFolder::is_at(path)) {
         ensure!(args.analyses.len() == 1, "{} is a survey, which has a report to itself; name it alone", label(survey));
-        return report_survey(&SurveyFolder::open(survey)?, format, target.as_deref());
+        let (destination, format) = args.target()?;
+        ensure!(format != Format::Svg, "a survey has no one picture; use --format html, markdown or csv");
+        return destination.write(0, |file| write_survey(&SurveyFolder::open(survey)?, format, file));
     }
-
-    let analyses: Vec<_> = args.analyses.iter().map(|path| input::read_analysis(path)).collect::<Result<_>>()?;
-    let mut report = Report::default();
-    for (analysis, path) in analyses.iter().zip(&args.analyses) {
-        let warning = report.add(analysis).map_err(|error| {
-            let advice = "`pegsol verify` lists its faults, and `pegsol analyze` computes it anew";
-            anyhow!("cannot report {}: {error}; {advice}", label(path))
-        })?;
-        if let Some(warning) = warning {
-            output::note(&format!("warning: {}: {warning}", label(path)));
-        }
+    let chapters = by_board(&args.analyses)?;
+    let ((destination, format), mut report) = (args.target()?, Report::default());
+    for (name, analysis) in &chapters {
+        let advice = "`pegsol verify` lists its faults, and `pegsol analyze` computes it anew";
+        let warning = report.add(analysis).map_err(|error| anyhow!("cannot report {name}: {error}; {advice}"))?;
+        warning.iter().for_each(|warning| output::note(&format!("warning: {name}: {warning}")));
     }
-    let advised = |error| match error {
-        Error::OneAnalysisOnly(_) => anyhow!("{error}; name one, or use --format html"),
-        Error::Io(_) => anyhow!("cannot write {}: {error}", target.as_deref().map(label).unwrap_or_default()),
-        _ => error.into(),
-    };
-    match &target {
-        Some(path) => report.write(format, path).map_err(advised),
-        None => output::print(&report.render(format).map_err(advised)?).map(drop),
+    match report.render(format) {
+        Err(error @ Error::OneAnalysisOnly(_)) => bail!("{error}; name one, or use --format html"),
+        text => destination.write(0, |file| Ok(file.write_all(text?.as_bytes())?)),
     }
 }
 
-fn report_survey(folder: &SurveyFolder, format: Format, target: Option<&Path>) -> Result<()> {
-    ensure!(format != Format::Svg, "a survey has no one picture; use --format html, markdown or csv");
-    let written = match target {
-        None => write_survey(folder, format, io::stdout().lock()),
-        Some(path) if path.exists() && !path.is_file() => write_survey(folder, format, std::fs::File::create(path)?),
-        Some(path) => AtomicWriteFile::open(path).map_err(Into::into).and_then(|mut file| {
-            write_survey(folder, format, &mut file)?;
-            Ok(file.commit()?)
-        }),
-    };
-    match written.map_err(anyhow::Error::downcast::<io::Error>) {
-        Err(Ok(error)) if error.kind() != io::ErrorKind::BrokenPipe => {
-            bail!("cannot write {}: {error}", target.map_or("to standard output".to_owned(), label))
-        }
-        Err(Err(error)) => Err(error),
-        _ => Ok(()),
+impl Args {
+    fn target(&self) -> Result<(Destination, Format)> {
+        let destination = Destination::new(self.output.as_deref())?;
+        Ok((destination, self.format.map_or_else(|| implied_format(self.output.as_deref()), |flag| Ok(flag.into()))?))
     }
+}
+
+/// One analysis for each board, with what to call it.
+fn by_board(paths: &[PathBuf]) -> Result<Vec<(String, Analysis)>> {
+    let mut boards: Vec<Vec<(String, Analysis)>> = Vec::new();
+    for path in paths {
+        let analysis = input::read_analysis(path)?;
+        match boards.iter_mut().find(|others| others[0].1.board == analysis.board) {
+            Some(others) => others.push((label(path), analysis)),
+            None => boards.push(vec![(label(path), analysis)]),
+        }
+    }
+    let joined = |mut all: Vec<(String, Analysis)>| match all.len() {
+        1 => Ok(all.remove(0)),
+        _ => Ok((all[0].0.clone(), merge(&all)?)),
+    };
+    boards.into_iter().map(joined).collect()
 }
 
 /// CSV is written a row at a time, since it has them all.
@@ -137,26 +133,4 @@ fn implied_format(output: Option<&Path>) -> Result<Format> {
         "svg" => Format::Svg,
         other => bail!("no report format has the extension {other:?}; use .html, .md, .csv or .svg, or give --format"),
     })
-}
-
-fn folder_of(path: &Path) -> &Path {
-    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
-}
-
-/// The file that `--output` names, past any links. It is never an analysis that could be lost.
-fn checked_target(output: &Path, inputs: &[PathBuf]) -> Result<PathBuf> {
-    let name = label(output);
-    ensure!(!output.is_dir(), "--output {name} is a directory; name a file, such as report.html");
-    ensure!(folder_of(output).is_dir(), "cannot write {name}: its folder does not exist; create it first");
-    if !output.is_file() {
-        return Ok(output.to_owned());
-    }
-    let target = output.canonicalize().with_context(|| format!("cannot write {name}"))?;
-    let files = inputs.iter().flat_map(|input| [input.clone(), input.join("analysis.json")]);
-    let is_input = files.filter_map(|file| file.canonicalize().ok()).any(|file| file == target);
-    ensure!(
-        !is_input && !SurveyFolder::is_at(&target) && input::read_analysis(&target).is_err(),
-        "--output {name} would overwrite an analysis or a survey; name another file, such as report.html"
-    );
-    Ok(target)
 }

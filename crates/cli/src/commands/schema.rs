@@ -1,7 +1,6 @@
 //! `pegsol schema`: the JSON Schema of an analysis.
 
 use anyhow::Result;
-use pegsol_analyzer::Analysis;
 
 use crate::terminal::output;
 
@@ -12,6 +11,6 @@ use crate::terminal::output;
 pub struct Args {}
 
 pub fn run(Args {}: Args) -> Result<()> {
-    output::print(&format!("{:#}\n", schemars::schema_for!(Analysis).as_value()))?;
+    output::print(include_str!("../../analysis.schema.json"))?;
     Ok(())
 }

@@ -1,18 +1,17 @@
 //! `pegsol status`: what is done, running and left in a job folder.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result};
 use bytesize::ByteSize;
 use clap::ValueHint;
 use pegsol_analyzer::{
-    Status,
-    analysis::Selection,
-    status,
+    Selection, SolvedLine, Status, status,
     survey::{SurveyFolder, SurveyStatus},
 };
 
 use crate::{
+    args::input,
     terminal::{
         output::Format,
         text::{counted, grouped, inert},
@@ -23,39 +22,51 @@ use crate::{
 /// How many problems of a kind the table names. JSON has them all.
 const NAMED: usize = 10;
 
-/// Show what is done, running and left in a job's folder
+/// Show what is done, running and left in a run's folder, or in the JSON of solve
 #[derive(clap::Args, Debug)]
 #[command(after_help = "Examples:
   pegsol status diamond41
   pegsol status diamond41 --format json")]
 pub struct Args {
-    /// The --out folder of `pegsol analyze` or `pegsol survey`
-    #[arg(value_hint = ValueHint::DirPath)]
-    dir: PathBuf,
+    /// The --out folder of `pegsol analyze`, `solve` or `survey`, or a file that `solve --format json` printed
+    #[arg(value_name = "DIR|FILE", value_hint = ValueHint::AnyPath)]
+    path: PathBuf,
     /// The form of the output
     #[arg(long, value_enum, default_value_t, ignore_case = true)]
     format: Format,
 }
 
 pub fn run(args: Args) -> Result<()> {
-    ensure!(args.dir.is_dir(), "{} is not a folder; name the --out folder of a run", args.dir.display());
-    if SurveyFolder::is_at(&args.dir) {
-        args.format.print(&SurveyFolder::open(&args.dir)?.scan(|_| anyhow::Ok(()))?, survey_page)?;
+    if SurveyFolder::is_at(&args.path) {
+        args.format.print(&SurveyFolder::open(&args.path)?.scan(|_| anyhow::Ok(()))?, survey_page)?;
     } else {
-        args.format.print(&status(&args.dir)?, page)?;
+        args.format
+            .print(&if input::is_folder(&args.path) { status(&args.path)? } else { of_file(&args.path)? }, page)?;
     }
     Ok(())
 }
 
+fn of_file(path: &Path) -> Result<Status> {
+    let neither =
+        || format!("{} is not a folder or a result of solve; name the --out folder of a run", input::label(path));
+    let (bytes, mut status) = (input::read_results(path).with_context(neither)?, Status::default());
+    for (line, number) in SolvedLine::read_all(&bytes).with_context(neither)?.zip(1..) {
+        status.add_line(&line.with_context(|| format!("{}: result {number}", input::label(path)))?);
+    }
+    Ok(status)
+}
+
 fn page(status: &Status) -> String {
-    let (board, request) = (&status.board, &status.request);
-    let measures: Vec<_> = request.measures.iter().map(|measure| measure.name()).collect();
-    let mut lines = vec![
-        ("Board", format!("{}, {}, {} grid", board.name, counted(board.holes.len(), "hole"), board.grid)),
-        ("Starts", selected(&request.starts, |vacant| vacant.join(","))),
-        ("Finishes", selected(&request.finish, String::clone)),
-        ("Measures", if measures.is_empty() { "none, only verdicts".to_owned() } else { measures.join(", ") }),
-    ];
+    let mut lines = Vec::new();
+    if let Some((board, request)) = status.board.as_ref().zip(status.request.as_ref()) {
+        let measures: Vec<_> = request.measures.iter().map(|measure| measure.name()).collect();
+        lines = vec![
+            ("Board", format!("{}, {}, {} grid", board.name, counted(board.holes.len(), "hole"), board.grid)),
+            ("Starts", selected(&request.starts, |vacant| vacant.join(","))),
+            ("Finishes", selected(&request.finish, String::clone)),
+            ("Measures", if measures.is_empty() { "none, only verdicts".to_owned() } else { measures.join(", ") }),
+        ];
+    }
     let total = status.done.len() + status.running.len() + status.left.len();
     if total > 0 {
         lines.push(("Done", format!("{} of {}", status.done.len(), counted(total, "problem"))));
@@ -74,6 +85,9 @@ fn page(status: &Status) -> String {
     let state = match (status.complete, status.running.is_empty(), status.left.is_empty()) {
         (true, ..) => "The job is complete.",
         (_, false, _) => "The job is running.",
+        _ if status.request.is_none() => {
+            "The job is not complete; with --out, the same `pegsol solve` command carries on."
+        }
         (_, _, true) if total > 0 => "The problems are done; `pegsol analyze` without --shard writes the analysis.",
         _ => "The job is not complete; the same `pegsol analyze` command carries on.",
     };

@@ -43,12 +43,13 @@ struct State {
 }
 
 impl Progress {
-    pub fn start(quiet: bool) -> io::Result<Self> {
+    /// If its thread cannot be started, it shows only notices.
+    pub fn start(quiet: bool) -> Self {
         let state = Arc::new(Mutex::new(State { quiet, ..State::default() }));
         let (alive, ended) = mpsc::channel();
         let watched = Arc::clone(&state);
-        let watcher = (!quiet).then(|| thread::Builder::new().spawn(move || watch(&watched, &ended))).transpose()?;
-        Ok(Self { state, watcher: watcher.map(|thread| (alive, thread)), shares_screen: io::stdout().is_terminal() })
+        let watcher = (!quiet).then(|| thread::Builder::new().spawn(move || watch(&watched, &ended)).ok()).flatten();
+        Self { state, watcher: watcher.map(|thread| (alive, thread)), shares_screen: io::stdout().is_terminal() }
     }
 
     /// The sink to give to the analyzer.

@@ -1,9 +1,6 @@
 //! JSON fields that the results about one position have in common.
 
-use pegsol_analyzer::{
-    Fewest, Limit, Reason,
-    analysis::{ReasonKind, VerdictKind},
-};
+use pegsol_analyzer::{Fewest, Limit, Reason, ReasonKind, VerdictKind};
 use pegsol_core::Board;
 use serde::Serialize;
 use serde_json::{Value, json};

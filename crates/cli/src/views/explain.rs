@@ -1,6 +1,6 @@
 //! Verdicts in sentences.
 
-use pegsol_analyzer::{Fewest, Limit, Reason, analysis::VerdictKind};
+use pegsol_analyzer::{Fewest, Limit, Reason, VerdictKind};
 use pegsol_core::draw;
 
 use super::picture::tinted;

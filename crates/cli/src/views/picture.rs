@@ -1,7 +1,7 @@
 //! How a position is shown to people.
 
 use console::{StyledObject, style};
-use pegsol_analyzer::analysis::{BoardInfo, VerdictKind};
+use pegsol_analyzer::{BoardInfo, VerdictKind};
 use pegsol_core::{Board, Grid, Position, draw};
 
 use crate::{

@@ -2,7 +2,7 @@
 
 use pegsol_analyzer::survey::{Totals, extreme_name};
 
-use super::figures::figure_or_bounds;
+use super::figures::figure;
 use crate::terminal::text::{counted, grouped, inert};
 
 /// Such as `853 boards: 843 solvable, 820 freely solvable.`, with a newline.
@@ -20,7 +20,7 @@ pub fn sentence(totals: &Totals) -> String {
 /// The totals where no rows go before them: the question, the [`sentence`], and a line for each measure's extreme.
 pub fn alone(totals: &Totals) -> String {
     let extremes = totals.request.fields().filter_map(|field| {
-        let figure = figure_or_bounds(field, totals.extreme(field), totals.move_bounds())?;
+        let figure = figure(totals.extreme(field))?;
         Some(format!("Of any board, {}: {figure}\n", extreme_name(field).replace('_', " ")))
     });
     let question = format!("From each start with one hole empty: {}.\n", inert(&totals.request.to_string()));

@@ -166,7 +166,8 @@ fn finish_start_asks_only_the_complement_problems() {
     pegsol(&["verify", out]).exits(0).says("Rechecked 16 solutions");
     let fixture = root().join("crates/analyzer/tests/fixtures/job-v2-complements");
     pegsol(&["status", fixture.to_str().unwrap()]).exits(0).says("Finishes start").says("The job is complete.");
-    let comparison = pegsol(&["report", out, fixture.to_str().unwrap(), "--format", "markdown"]).exits(0);
+    let other = write(folder.path(), "10.json", run("analyze triangle10 --format json").exits(0).stdout);
+    let comparison = pegsol(&["report", &other, fixture.to_str().unwrap(), "--format", "markdown"]).exits(0);
     comparison
         .says("| Distinct | Solvable complements |")
         .says("| triangle15 (to start) | 15 | 15 | 12 | 12 | 3 | 12 |");

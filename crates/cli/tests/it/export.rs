@@ -57,9 +57,8 @@ fn an_export_that_fails_leaves_the_folder_as_it_was() {
     pegsol(&["export", "french", "--vacant", "c1", "--set", "reachable", "--time-limit", "1ms", "--output", &old])
         .exits(3);
     let missing = folder.path().join("missing/new.npy");
-    for path in [&missing, folder.path()] {
-        pegsol(&["export", "wiegleb", "--set", "reachable", "--output", path.to_str().unwrap()])
-            .refuses("cannot write");
+    for (path, cause) in [(&*missing, "its folder does not exist"), (folder.path(), "is a directory")] {
+        pegsol(&["export", "wiegleb", "--set", "reachable", "--output", path.to_str().unwrap()]).refuses(cause);
     }
     assert_eq!((fs::read_dir(folder.path()).unwrap().count(), fs::read_to_string(old).unwrap()), (1, "old".into()));
 }

@@ -60,7 +60,7 @@ impl Case {
     /// Starts the job with frequent checkpoints.
     fn start(&self, folder: &TempDir) -> Child {
         if self.request == SEARCH.request {
-            fs::create_dir_all(folder.path().join(SEARCH_SCRATCH)).unwrap();
+            ["job/locks", SEARCH_SCRATCH].iter().for_each(|it| fs::create_dir_all(folder.path().join(it)).unwrap());
         }
         self.command(folder, &["--save-every", "5ms"]).spawn().unwrap()
     }

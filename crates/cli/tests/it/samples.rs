@@ -103,7 +103,7 @@ fn has_outcome(ran: &Ran, outcome: &Value) -> bool {
     let has_text = |key: &str, text: &str| outcome[key].as_str().is_some_and(|part| text.contains(part));
     if ran.code == Some(2) {
         // A survey has a row for a bad board too.
-        return (ran.stdout.is_empty() || ran.json()["error"].is_string())
+        return (ran.stdout.is_empty() || ran.json_lines()[0]["error"].is_string())
             && outcome["refusal"].as_str().is_some_and(|it| Regex::new(it).unwrap().is_match(&ran.stderr));
     }
     let lines = ran.json_lines();

@@ -1,8 +1,9 @@
 //! `pegsol schema`, and real analyses against it.
 
+use pegsol_analyzer::{Field, Measure, Subject};
 use serde_json::{Value, json};
 
-use crate::{report::assert_committed, support::run};
+use crate::support::run;
 
 fn check(analysis: &Value) -> Result<(), String> {
     const ID: &str = "urn:pegsol:analysis";
@@ -13,13 +14,26 @@ fn check(analysis: &Value) -> Result<(), String> {
 }
 
 #[test]
-fn the_committed_schema_is_current() {
-    assert_committed("docs/analysis.schema.json", &run("schema").exits(0).stdout);
+fn the_schema_has_every_measure_and_every_field() {
+    let (schema, analysis) =
+        (run("schema").exits(0).json(), run("analyze triangle10 --measure all --format json").json());
+    let has = |part: &str, key: &str| schema["$defs"][part]["properties"].get(key).is_some();
+    for (subject, part) in [(Subject::Start, "Start"), (Subject::Pair, "Finish")] {
+        assert_eq!(Field::of(subject).find(|field| !has(part, field.name())), None);
+    }
+    assert!(
+        Measure::ALL.iter().all(|measure| schema["$defs"]["Measure"].to_string().contains(&json!(measure).to_string()))
+    );
+    assert!(analysis.as_object().unwrap().keys().all(|key| schema["properties"].get(key).is_some()));
 }
 
 #[test]
 fn complete_analyses_match_the_schema() {
-    for line in ["triangle10", "triangle15 --measure all", "4x4 --start a1,b1 --start b1 --finish c1 --measure odds"] {
+    for line in [
+        "triangle10",
+        "triangle15 --measure all,games,sweeps",
+        "4x4 --start a1,b1 --start b1 --finish c1 --measure odds",
+    ] {
         check(&run(&format!("analyze {line} --format json")).exits(0).json()).unwrap();
     }
 }

@@ -5,10 +5,12 @@ use std::{
     io::Write,
     path::{Path, PathBuf},
     process::{Command, Output, Stdio},
+    sync::{Arc, Once},
     thread,
 };
 
 use serde_json::Value;
+use tempfile::TempDir;
 
 /// What a finished run left.
 #[derive(Debug)]
@@ -31,6 +33,11 @@ pub fn sample(name: &str) -> String {
 
 /// The binary with these arguments, no input, and its output captured.
 pub fn command(args: &[&str]) -> Command {
+    // If the tests were started with SIGINT ignored, the binary would inherit that. It does not inherit a handler.
+    static HEED_SIGINT: Once = Once::new();
+    HEED_SIGINT.call_once(|| {
+        signal_hook::flag::register_conditional_default(signal_hook::consts::SIGINT, Arc::new(true.into())).unwrap();
+    });
     let mut command = Command::new(env!("CARGO_BIN_EXE_pegsol"));
     command.args(args).env_remove("CLICOLOR_FORCE").stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
     command
@@ -61,6 +68,61 @@ pub fn write(folder: &Path, name: &str, contents: impl AsRef<[u8]>) -> String {
     let path = folder.join(name);
     fs::write(&path, contents).unwrap();
     path.to_str().unwrap().to_owned()
+}
+
+pub fn copy_folder(from: &Path, to: &Path) {
+    fs::create_dir_all(to).unwrap();
+    for entry in fs::read_dir(from).unwrap().map(Result::unwrap) {
+        match entry.path().is_dir() {
+            true => copy_folder(&entry.path(), &to.join(entry.file_name())),
+            false => drop(fs::copy(entry.path(), to.join(entry.file_name())).unwrap()),
+        }
+    }
+}
+
+/// A folder in which commands run.
+pub struct Desk(pub TempDir);
+
+impl Desk {
+    pub fn new() -> Self {
+        Self(tempfile::tempdir().unwrap())
+    }
+
+    /// With a copy of one of the analyzer's fixtures as `out`.
+    pub fn with_fixture(name: &str) -> Self {
+        let desk = Self::new();
+        copy_folder(&root().join("crates/analyzer/tests/fixtures").join(name), &desk.path("out"));
+        desk
+    }
+
+    pub fn command(&self, line: &str) -> Command {
+        let mut command = command(&line.split(' ').collect::<Vec<_>>());
+        command.current_dir(self.0.path());
+        command
+    }
+
+    pub fn run(&self, line: &str) -> Ran {
+        self.command(line).output().unwrap().into()
+    }
+
+    /// Runs a shell's command line, in which `$0` is the binary.
+    pub fn shell(&self, line: &str) -> Ran {
+        let mut shell = Command::new("sh");
+        shell.args(["-c", line, env!("CARGO_BIN_EXE_pegsol")]).current_dir(self.0.path()).output().unwrap().into()
+    }
+
+    pub fn path(&self, file: &str) -> PathBuf {
+        self.0.path().join(file)
+    }
+
+    pub fn read(&self, file: &str) -> String {
+        fs::read_to_string(self.path(file)).unwrap()
+    }
+
+    pub fn write(&self, file: &str, contents: impl AsRef<[u8]>) {
+        fs::create_dir_all(self.path(file).parent().unwrap()).unwrap();
+        fs::write(self.path(file), contents).unwrap();
+    }
 }
 
 impl From<Output> for Ran {

@@ -1,6 +1,7 @@
 """A job among terminals, locks, limits, odd file systems and Slurm. Needs Linux and a C compiler; PEGSOL names the binary."""
 
 import fcntl
+import functools
 import json
 import os
 import pty
@@ -28,6 +29,35 @@ int fsync(int file) { struct stat s; fstat(file, &s); return S_ISDIR(s.st_mode) 
 int locking(int file, int what, void *with) __asm__("fcntl");
 int locking(int file, int what, void *with) {
     return what == F_OFD_SETLK || what == F_OFD_SETLKW ? fail() : syscall(SYS_fcntl, file, what, with);
+}
+"""
+
+# Makes every lock succeed, as those of another machine do on NFS with `nolock`.
+IDLE_LOCKS = """
+#define _GNU_SOURCE
+#include <fcntl.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+int flock(int file, int how) { return 0; }
+int locking(int file, int what, void *with) __asm__("fcntl");
+int locking(int file, int what, void *with) {
+    return what == F_OFD_SETLK || what == F_OFD_SETLKW ? 0 : syscall(SYS_fcntl, file, what, with);
+}
+"""
+
+# Lets only MOST threads run beside the first. `ulimit -u` does that, but not to root.
+FEW_THREADS = """
+#define _GNU_SOURCE
+#include <dirent.h>
+#include <dlfcn.h>
+#include <errno.h>
+int pthread_create(void *thread, void *attributes, void *run, void *with) {
+    DIR *tasks = opendir("/proc/self/task");
+    int others = -3;
+    while (readdir(tasks)) others++;
+    closedir(tasks);
+    int (*create)(void *, void *, void *, void *) = dlsym(RTLD_NEXT, "pthread_create");
+    return others < MOST ? create(thread, attributes, run, with) : EAGAIN;
 }
 """
 
@@ -87,16 +117,81 @@ class Surroundings(unittest.TestCase):
         self.lock.close()
         self.assertEqual((run.wait(), self.is_complete()), (0, True))
 
+    def test_an_ignored_interrupt_stays_ignored(self):
+        run = self.waiting_job(prefix=["sh", "-c", 'trap "" INT && exec "$@"', "sh"])
+        run.send_signal(signal.SIGINT)
+        self.lock.close()
+        self.assertEqual((run.wait(), self.is_complete()), (0, True))
+
+    def preloading(self, source, *flags):
+        """An environment in which this C overrides the system's library."""
+        library = Path(tempfile.mkdtemp(dir=self.folder)) / "preload.so"
+        build = ["cc", "-shared", "-fPIC", "-w", *flags, "-o", library, "-x", "c", "-"]
+        subprocess.run(build, input=source, text=True, check=True)
+        return os.environ | {"LD_PRELOAD": str(library)}
+
+    def test_a_limit_on_processes_means_fewer_threads_or_a_clear_error(self):
+        pack = self.folder / "pack.txt"
+        pack.write_text("oo.\n#.#\n\n" * 20)
+        subprocess.run(self.job, capture_output=True, check=True)
+        commands = [["analyze", "english"], ["solve", pack], ["survey", "4x4", "triangle:5"], ["report", self.out]]
+        for most in (0, 1, 2, 3, 5, 8):
+            environment = self.preloading(FEW_THREADS, f"-DMOST={most}")
+            for command in commands:
+                line = [PEGSOL, *command, "--threads", "16"]
+                run = subprocess.run(line, env=environment, capture_output=True, text=True, check=False)
+                if run.returncode != 0:
+                    self.assertLess(most, 5, run.stderr)
+                    self.assertEqual(run.returncode, 2, run.stderr)
+                    self.assertIn("raise the limit on processes", run.stderr)
+
+    def test_runs_whose_locks_guard_nothing_leave_each_others_work_alone(self):
+        environment = self.preloading(IDLE_LOCKS)
+        census = [PEGSOL, "analyze", "english", "--start", "d4", "--measure", "reachable,solutions", "--out", self.out]
+        census += ["--save-every", "1ms", "--threads", "1", "--format", "json"]
+        start = functools.partial(subprocess.Popen, census, env=environment, stdout=subprocess.PIPE, stderr=subprocess.PIPE)
+        first = self.enterContext(start())
+        self.addCleanup(first.kill)
+        while not any(self.out.glob("job/scratch/*/*/checkpoint")):
+            self.assertIsNone(first.poll())
+        first.send_signal(signal.SIGSTOP)
+        os.waitpid(first.pid, os.WUNTRACED)
+        files = sorted(self.out.glob("job/scratch/*/**/*"))
+        second = start().communicate()
+        self.assertEqual(sorted(self.out.glob("job/scratch/*/**/*")), files)
+        first.send_signal(signal.SIGCONT)
+        for analysis, notices in (second, first.communicate()):
+            self.assertEqual(json.loads(analysis)["starts"][0]["reachable"], "187636299")
+            self.assertIn(b"does not support locks", notices)
+            self.assertNotIn(b"damaged", notices)
+
+    def test_a_killed_export_leaves_nothing(self):
+        self.out.mkdir()
+        export = [PEGSOL, "export", "english", "--set", "reachable", "--output", self.out / "all.npy"]
+        with subprocess.Popen(export, stderr=subprocess.PIPE) as run:
+            self.assertIn(b"reachable positions", run.stderr.readline())
+            while not any(str(self.out) in os.path.realpath(file) for file in Path(f"/proc/{run.pid}/fd").iterdir()):
+                self.assertIsNone(run.poll())
+            run.kill()
+        self.assertEqual(list(self.out.iterdir()), [])
+
     def test_a_file_system_without_locks_or_folder_syncs(self):
         for fault in ("ENOSYS", "EINVAL"):
-            library = self.folder / f"{fault}.so"
-            build = ["cc", "-shared", "-fPIC", f"-DFAULT={fault}", "-o", library, "-x", "c", "-"]
-            subprocess.run(build, input=BARE_FILE_SYSTEM, text=True, check=True)
-            environment = os.environ | {"LD_PRELOAD": str(library)}
+            environment = self.preloading(BARE_FILE_SYSTEM, f"-DFAULT={fault}")
             run = subprocess.run(self.job, env=environment, capture_output=True, text=True, check=True)
             self.assertIn("does not support locks", run.stderr)
             self.assertIn("cannot sync a folder", run.stderr)
             self.assertTrue(self.is_complete())
+            for command in (
+                "export triangle15 --set winning --output positions.txt",
+                "survey 4x4 --out survey",
+                "report survey --output survey.csv",
+                "merge out --output merged.json",
+                "solve triangle21 --out solved",
+            ):
+                line = [PEGSOL, *command.split()]
+                subprocess.run(line, env=environment, cwd=self.folder, capture_output=True, check=True)
+                self.assertTrue((self.folder / line[-1]).exists())
 
     def under(self, limit, arguments):
         command = ["sh", "-c", f'ulimit {limit} && exec "$0" {arguments} --threads 2 --format json', PEGSOL]

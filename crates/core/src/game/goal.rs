@@ -3,7 +3,7 @@
 use super::position::Position;
 
 /// The positions that win.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]
 pub enum Goal {
     /// One peg, anywhere.

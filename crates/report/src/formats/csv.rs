@@ -3,7 +3,8 @@
 //! A missing number is an empty cell, so that its column stays numeric. The columns `unknown` and `not_measured` name
 //! such cells. Columns that only some requests bring come last, so that the others never move.
 
-use pegsol_analyzer::{Field, Measure, Measures, Subject, Value, analysis::Measured};
+use pegsol_analyzer::{Field, Measure, Measured, Measures, Subject, Value};
+use pegsol_core::Notation;
 
 use crate::{
     model::{
@@ -71,23 +72,23 @@ impl PairRow<'_> {
                 "distinct",
                 if board.knows_symmetries() { pair.orbit.is_representative().to_string() } else { String::new() },
             ),
-            ("verdict", words::verdict(pair.entry.verdict).to_owned()),
+            ("verdict", words::verdict(pair.verdict.kind()).to_owned()),
             ("reason", pair.reason().map_or("", words::reason).to_owned()),
-            ("fewest_pegs", start.entry.fewest_pegs.to_string()),
-            ("fewest_pegs_proved", start.entry.fewest_pegs_proved.to_string()),
+            ("fewest_pegs", start.fewest.pegs.to_string()),
+            ("fewest_pegs_proved", start.fewest.proved.to_string()),
         ]
     }
 
     fn get(&self, field: Field) -> Measured<Value> {
         match field.subject() {
-            Subject::Start => self.checked.start_of(self.pair).entry.get(field),
-            Subject::Pair => self.pair.entry.get(field),
+            Subject::Start => self.checked.start_of(self.pair).get(field),
+            Subject::Pair => self.pair.get(field),
         }
     }
 
     fn values(&self, fields: &[Field]) -> Cells {
         let cell = |field| match self.get(field) {
-            Measured::Known(Value::Game(game)) => game,
+            Measured::Known(Value::Game(game)) => game.write(&self.checked.board, Notation::Standard),
             value => Quantity::from(value).exact().map(Scalar::digits).unwrap_or_default(),
         };
         fields.iter().map(|&field| (field.name(), cell(field))).collect()
@@ -96,8 +97,9 @@ impl PairRow<'_> {
     /// Both are empty once `shortest` is proved.
     fn bounds(&self) -> Cells {
         let cell = |moves: Option<u32>| moves.map(|moves| moves.to_string()).unwrap_or_default();
-        let entry = self.pair.entry;
-        vec![("shortest_at_least", cell(entry.shortest_at_least)), ("shortest_at_most", cell(entry.shortest_at_most))]
+        let bounds = self.pair.shortest.bounds().filter(|bounds| bounds.proved().is_none());
+        let (at_least, at_most) = (bounds.map(|it| it.at_least), bounds.and_then(|it| it.at_most));
+        vec![("shortest_at_least", cell(at_least)), ("shortest_at_most", cell(at_most))]
     }
 
     fn solution_and_gaps(&self, fields: &[Field]) -> Cells {
@@ -110,10 +112,13 @@ impl PairRow<'_> {
             gaps.map(|field| field.name()).collect::<Vec<_>>().join(" ")
         };
         vec![
-            ("solution", pair.entry.solution.clone().unwrap_or_default()),
+            (
+                "solution",
+                pair.verdict.solution().map(|it| it.write(&self.checked.board, Notation::Standard)).unwrap_or_default(),
+            ),
             ("unknown", named(|quantity| matches!(quantity, Quantity::Unknown | Quantity::Bounded { .. }))),
             ("not_measured", named(|quantity| quantity == Quantity::NotMeasured)),
-            ("limit", pair.entry.limit.or(start.entry.limit).map_or("", |limit| limit.name()).to_owned()),
+            ("limit", pair.limit.or(start.limit).map_or("", |limit| limit.name()).to_owned()),
         ]
     }
 }

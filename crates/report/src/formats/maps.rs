@@ -1,7 +1,7 @@
 //! Maps of a board, which mark each hole as a start or as a finish.
 
 use askama::Template;
-use pegsol_analyzer::analysis::VerdictKind;
+use pegsol_analyzer::VerdictKind;
 use pegsol_core::{Board, Hole, Position};
 
 use crate::{

@@ -2,10 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use pegsol_analyzer::{
-    Count,
-    analysis::{Level, Measured},
-};
+use pegsol_analyzer::{Count, Level, Measured};
 
 use super::{
     checked::CheckedAnalysis,
@@ -38,7 +35,7 @@ impl Series {
     fn at(&self, pegs: u32) -> Quantity {
         match &self.counts {
             Measured::Known(counts) => Quantity::Exact(Scalar::Whole(counts.get(&pegs).cloned().unwrap_or_default())),
-            Measured::Unknown => Quantity::Unknown,
+            Measured::Unknown | Measured::Between(_) => Quantity::Unknown,
             Measured::Absent => Quantity::NotMeasured,
         }
     }
@@ -69,7 +66,7 @@ fn has_rows<Row>(rows: &Measured<Vec<Row>>) -> bool {
 pub fn levels(checked: &CheckedAnalysis<'_>) -> Vec<Breakdown> {
     let breakdown = |id, subject, reachable, winning| {
         let all = |level: &Level| (level.pegs, level.positions.clone());
-        let distinct = |level: &Level| (level.pegs, level.distinct.clone());
+        let distinct = |level: &Level| (level.pegs, level.distinct.clone().unwrap_or_default());
         let mut series = vec![
             Series::of("Reachable", reachable, all),
             Series::of("Distinct reachable", reachable, distinct),
@@ -79,11 +76,16 @@ pub fn levels(checked: &CheckedAnalysis<'_>) -> Vec<Breakdown> {
         series.retain(|series| checked.board.knows_symmetries() || !series.title.starts_with("Distinct"));
         Breakdown { id, subject, topic: "Positions by level", series }
     };
-    let pairs = checked.distinct_pairs().filter(|pair| has_rows(&pair.entry.levels)).map(|pair| {
-        breakdown(pair.id(), checked.pair_name(pair), &checked.start_of(pair).entry.levels, &pair.entry.levels)
+    let pairs = checked.distinct_pairs().filter(|pair| has_rows(&pair.levels)).map(|pair| {
+        breakdown(pair.id(), checked.pair_name(pair), &checked.start_of(pair).reachable_levels, &pair.levels)
     });
-    let starts = checked.distinct_starts().filter(|start| has_rows(&start.entry.levels)).map(|start| {
-        breakdown(start.id(), format!("start {}", checked.start_name(start)), &start.entry.levels, &Measured::Absent)
+    let starts = checked.distinct_starts().filter(|start| has_rows(&start.reachable_levels)).map(|start| {
+        breakdown(
+            start.id(),
+            format!("start {}", checked.start_name(start)),
+            &start.reachable_levels,
+            &Measured::Absent,
+        )
     });
     let mut all: Vec<_> = pairs.chain(starts).collect();
     let featured = checked.featured().id();
@@ -93,9 +95,9 @@ pub fn levels(checked: &CheckedAnalysis<'_>) -> Vec<Breakdown> {
 
 /// What to say where there are no [`levels`].
 pub fn why_no_levels(checked: &CheckedAnalysis<'_>) -> &'static str {
-    if checked.pairs.iter().any(|pair| pair.entry.levels.is_unknown()) {
+    if checked.pairs.iter().any(|pair| pair.levels.is_unknown()) {
         "Unknown: the run stopped before it had counted positions by level."
-    } else if checked.pairs.iter().any(|pair| !pair.entry.levels.is_absent()) {
+    } else if checked.pairs.iter().any(|pair| !pair.levels.is_absent()) {
         "No pair is solvable, so no position is winning, and reachable positions were not counted by level."
     } else {
         "Not measured. The measures levels and reachable add a chart and tables here."
@@ -105,7 +107,7 @@ pub fn why_no_levels(checked: &CheckedAnalysis<'_>) -> &'static str {
 /// How games end, for every distinct start where that is known. The start of the featured pair is first.
 pub fn endings(checked: &CheckedAnalysis<'_>) -> Vec<Breakdown> {
     let breakdown = |start: &CheckedStart<'_>| {
-        let endings = &start.entry.endings;
+        let endings = &start.endings;
         let series = vec![
             Series::of("Sequences", endings, |ending| (ending.pegs, ending.sequences.clone())),
             Series::of("Stuck positions", endings, |ending| (ending.pegs, ending.stuck.clone())),
@@ -118,8 +120,7 @@ pub fn endings(checked: &CheckedAnalysis<'_>) -> Vec<Breakdown> {
             series,
         }
     };
-    let mut all: Vec<_> =
-        checked.distinct_starts().filter(|start| has_rows(&start.entry.endings)).map(breakdown).collect();
+    let mut all: Vec<_> = checked.distinct_starts().filter(|start| has_rows(&start.endings)).map(breakdown).collect();
     let featured = checked.start_of(checked.featured()).id();
     all.sort_by_key(|breakdown| breakdown.id != featured);
     all

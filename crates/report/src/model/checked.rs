@@ -1,8 +1,8 @@
-//! An analysis with its holes resolved, its evidence rechecked and its symmetric cases grouped.
+//! An analysis with its evidence rechecked and its symmetric cases grouped.
 
 use std::cmp::Reverse;
 
-use pegsol_analyzer::{Analysis, Audit, Measures, analysis::VerdictKind, audit};
+use pegsol_analyzer::{Analysis, Audit, Measures, VerdictKind, audit};
 use pegsol_core::{Board, Builtin, Hole, Position};
 
 use super::{
@@ -31,17 +31,17 @@ pub struct CheckedAnalysis<'a> {
 impl<'a> CheckedAnalysis<'a> {
     /// Fails if any solution or proof does not hold.
     pub fn new(analysis: &'a Analysis) -> Result<Self, Error> {
-        let board = analysis.board.to_board()?;
+        let board = analysis.board.clone();
         let builtin = Builtin::named(board.name()).ok().filter(|known| known.board.with_grid(board.grid()) == board);
         let (mut starts, mut pairs) = (Vec::new(), Vec::new());
         for start in &analysis.starts {
             let first = pairs.len();
-            for finish in &start.finishes {
-                let hole = board.hole(&finish.hole)?;
-                pairs.push(CheckedPair { entry: finish, start: starts.len(), hole, orbit: Orbit::default() });
-            }
-            let vacant = board.holes_named(&start.vacant.join(","))?;
-            starts.push(CheckedStart { entry: start, vacant, pairs: first..pairs.len(), orbit: Orbit::default() });
+            pairs.extend(start.finishes.iter().map(|entry| CheckedPair {
+                entry,
+                start: starts.len(),
+                orbit: Orbit::default(),
+            }));
+            starts.push(CheckedStart { entry: start, pairs: first..pairs.len(), orbit: Orbit::default() });
         }
         if pairs.is_empty() {
             return Err(Error::Empty);
@@ -65,7 +65,7 @@ impl<'a> CheckedAnalysis<'a> {
         }));
         let pairs = orbits(self.pairs.iter().map(|pair| {
             let image = least_image(symmetries, [self.start_of(pair).vacant, pair.hole.into()]);
-            ((image, pair.entry.verdict as u8, pair.fails_class_test()), pair.known_fields())
+            ((image, pair.verdict.kind() as u8, pair.fails_class_test()), pair.known_fields())
         }));
         self.starts.iter_mut().zip(starts).for_each(|(start, orbit)| start.orbit = orbit);
         self.pairs.iter_mut().zip(pairs).for_each(|(pair, orbit)| pair.orbit = orbit);
@@ -99,7 +99,7 @@ impl<'a> CheckedAnalysis<'a> {
 
     /// The finishing holes of `start` that have this verdict.
     pub fn finishes(&self, start: &CheckedStart<'_>, verdict: VerdictKind) -> Position {
-        self.pairs_of(start).iter().filter(|pair| pair.entry.verdict == verdict).map(|pair| pair.hole).collect()
+        self.pairs_of(start).iter().filter(|pair| pair.verdict.kind() == verdict).map(|pair| pair.hole).collect()
     }
 
     /// Every hole that is a finish of some start.
@@ -131,7 +131,7 @@ impl<'a> CheckedAnalysis<'a> {
 
     /// How many pairs have this verdict.
     pub fn count(&self, verdict: VerdictKind) -> usize {
-        self.pairs.iter().filter(|pair| pair.entry.verdict == verdict).count()
+        self.pairs.iter().filter(|pair| pair.verdict.kind() == verdict).count()
     }
 
     pub fn one_hole_starts(&self) -> usize {

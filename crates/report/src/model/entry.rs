@@ -1,18 +1,14 @@
-//! One start or one pair of an analysis, with its holes resolved.
+//! One start or one pair of an analysis, with its place among the others. Each dereferences to its entry.
 
-use std::ops::Range;
+use std::ops::{Deref, Range};
 
-use pegsol_analyzer::{
-    Field, Kind, Subject,
-    analysis::{Finish, Measured, ReasonKind, Start, VerdictKind},
-};
-use pegsol_core::{Board, Hole, Position};
+use pegsol_analyzer::{Field, Finish, Kind, Reason, ReasonKind, Start, Subject, VerdictKind};
+use pegsol_core::Pagoda;
 
 use super::{orbit::Orbit, quantity::Quantity};
 
 pub struct CheckedStart<'a> {
     pub entry: &'a Start,
-    pub vacant: Position,
     /// Where its pairs are among those of the analysis.
     pub pairs: Range<usize>,
     pub orbit: Orbit,
@@ -22,8 +18,21 @@ pub struct CheckedPair<'a> {
     pub entry: &'a Finish,
     /// Where its start is among those of the analysis.
     pub start: usize,
-    pub hole: Hole,
     pub orbit: Orbit,
+}
+
+impl Deref for CheckedStart<'_> {
+    type Target = Start;
+    fn deref(&self) -> &Start {
+        self.entry
+    }
+}
+
+impl Deref for CheckedPair<'_> {
+    type Target = Finish;
+    fn deref(&self) -> &Finish {
+        self.entry
+    }
 }
 
 impl CheckedStart<'_> {
@@ -33,16 +42,16 @@ impl CheckedStart<'_> {
     }
 
     pub fn quantity(&self, field: Field) -> Quantity {
-        self.entry.get(field).into()
+        self.get(field).into()
     }
 
     pub fn fewest_pegs(&self) -> Quantity {
-        let pegs = self.entry.fewest_pegs;
-        Quantity::between(self.entry.fewest_pegs_proved.then_some(pegs), Some(pegs))
+        let pegs = self.fewest.pegs;
+        Quantity::between(self.fewest.proved.then_some(pegs), Some(pegs))
     }
 
     pub fn known_fields(&self) -> usize {
-        Field::of(Subject::Start).filter(|&field| self.entry.get(field).known().is_some()).count()
+        Field::of(Subject::Start).filter(|&field| self.get(field).known().is_some()).count()
     }
 }
 
@@ -53,25 +62,20 @@ impl CheckedPair<'_> {
     }
 
     pub fn is_solvable(&self) -> bool {
-        self.entry.verdict == VerdictKind::Solvable
+        self.verdict.kind() == VerdictKind::Solvable
     }
 
     pub fn is_impossible(&self) -> bool {
-        self.entry.verdict == VerdictKind::Impossible
+        self.verdict.kind() == VerdictKind::Impossible
     }
 
     /// The kind of proof, if the pair is impossible.
     pub fn reason(&self) -> Option<ReasonKind> {
-        self.entry.reason.filter(|_| self.is_impossible())
+        self.verdict.reason().map(Reason::kind)
     }
 
-    /// The weight of each hole, if a pagoda is the proof.
-    pub fn weights(&self, board: &Board) -> Option<Vec<i64>> {
-        let mut weights = vec![0; board.hole_count()];
-        for (name, &weight) in self.entry.pagoda.as_ref()? {
-            weights[board.hole(name).ok()?.index()] = weight;
-        }
-        Some(weights)
+    pub fn pagoda(&self) -> Option<&Pagoda> {
+        if let Reason::Pagoda(pagoda) = self.verdict.reason()? { Some(pagoda) } else { None }
     }
 
     pub fn fails_class_test(&self) -> bool {
@@ -79,17 +83,14 @@ impl CheckedPair<'_> {
     }
 
     pub fn quantity(&self, field: Field) -> Quantity {
-        match self.entry.get(field) {
+        match self.get(field) {
             // These describe a solution, and an impossible pair has none.
             _ if self.is_impossible() && matches!(field.kind(), Kind::Number | Kind::Game) => Quantity::Inapplicable,
-            Measured::Unknown if field == Field::Shortest => {
-                Quantity::between(self.entry.shortest_at_least, self.entry.shortest_at_most)
-            }
             measured => measured.into(),
         }
     }
 
     pub fn known_fields(&self) -> usize {
-        Field::of(Subject::Pair).filter(|&field| self.entry.get(field).known().is_some()).count()
+        Field::of(Subject::Pair).filter(|&field| self.get(field).known().is_some()).count()
     }
 }

@@ -1,7 +1,7 @@
 //! The games and pagodas that a report lists, each of which was checked for it.
 
-use pegsol_analyzer::{Field, Subject, Value, analysis::Measured};
-use pegsol_core::{Board, Notation, Pagoda};
+use pegsol_analyzer::{Field, Measured, Subject, Value};
+use pegsol_core::{Board, Notation};
 
 use super::{checked::CheckedAnalysis, entry::CheckedPair, quantity::Quantity};
 use crate::text::counted;
@@ -30,13 +30,13 @@ pub fn all(checked: &CheckedAnalysis<'_>) -> Vec<Certificate> {
     let (board, mut all) = (&checked.board, Vec::new());
     for pair in checked.distinct_pairs() {
         all.extend(solution(checked, pair));
-        let example = |field| example(board, pair.id(), checked.pair_name(pair), field, pair.entry.get(field));
+        let example = |field| example(board, pair.id(), checked.pair_name(pair), field, pair.get(field));
         all.extend(Field::of(Subject::Pair).filter_map(example));
         all.extend(pagoda(checked, pair));
     }
     for start in checked.distinct_starts() {
         let subject = || format!("start {}", checked.start_name(start));
-        let example = |field| example(board, start.id(), subject(), field, start.entry.get(field));
+        let example = |field| example(board, start.id(), subject(), field, start.get(field));
         all.extend(Field::of(Subject::Start).filter_map(example));
     }
     all
@@ -44,7 +44,7 @@ pub fn all(checked: &CheckedAnalysis<'_>) -> Vec<Certificate> {
 
 /// The game that a measure gives, if it gives one. What is said of its length and its moves is counted from the game.
 fn example(board: &Board, id: String, subject: String, field: Field, value: Measured<Value>) -> Option<Certificate> {
-    let game = value.known()?.game(board)?;
+    let Measured::Known(Value::Game(game)) = value else { return None };
     let sweep = match field {
         Field::SweepSolution => game.moves().zip(1..).max_by_key(|(jumps, _)| jumps.len()),
         Field::FinishingSweepSolution => game.moves().zip(1..).last(),
@@ -66,7 +66,7 @@ fn example(board: &Board, id: String, subject: String, field: Field, value: Meas
 
 /// A solution's length is called the fewest only if the analysis proves that it is.
 fn solution(checked: &CheckedAnalysis<'_>, pair: &CheckedPair<'_>) -> Option<Certificate> {
-    let game = pair.entry.game(&checked.board)?;
+    let game = pair.verdict.solution()?;
     let moves = game.moves().count();
     let (remark, note) = match pair.quantity(Field::Shortest) {
         Quantity::Exact(fewest) if fewest == moves.into() => {
@@ -92,7 +92,7 @@ fn solution(checked: &CheckedAnalysis<'_>, pair: &CheckedPair<'_>) -> Option<Cer
 
 fn pagoda(checked: &CheckedAnalysis<'_>, pair: &CheckedPair<'_>) -> Option<Certificate> {
     let board = &checked.board;
-    let pagoda = Pagoda::new(board, pair.weights(board)?)?;
+    let pagoda = pair.pagoda()?;
     let (start, finish) =
         (pagoda.total(board.complement(checked.start_of(pair).vacant)), pagoda.total(pair.hole.into()));
     let weights = board.holes().zip(pagoda.weights()).filter(|(_, weight)| **weight != 0);

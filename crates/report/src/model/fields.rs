@@ -1,6 +1,6 @@
 //! The analyzer's table of measures, as reports use it.
 
-use pegsol_analyzer::{Field, Kind, Measures, Subject, survey::extreme_name};
+use pegsol_analyzer::{Field, Measures, Subject, survey::extreme_name};
 
 use super::{checked::CheckedAnalysis, quantity::Quantity};
 
@@ -12,7 +12,7 @@ pub fn reported(analyses: &[CheckedAnalysis<'_>]) -> impl Iterator<Item = Field>
 
 /// Those that are one number, and so fit a cell of a table.
 pub fn scalars(analyses: &[CheckedAnalysis<'_>]) -> impl Iterator<Item = Field> + Clone + use<> {
-    reported(analyses).filter(|field| matches!(field.kind(), Kind::Count | Kind::Number | Kind::Chance))
+    reported(analyses).filter(|field| field.kind().is_number())
 }
 
 /// Those of a start, or of a pair.

@@ -1,13 +1,10 @@
 //! What an analysis found, in plain sentences.
 
-use pegsol_analyzer::{
-    Field, Measures, Subject,
-    analysis::{ReasonKind, VerdictKind},
-};
+use pegsol_analyzer::{Measures, ReasonKind, VerdictKind};
 
 use super::{
     checked::CheckedAnalysis,
-    entry::{CheckedPair, CheckedStart},
+    entry::CheckedPair,
     ranges,
     words::{self, listed},
 };
@@ -33,16 +30,11 @@ pub fn headline(checked: &CheckedAnalysis<'_>) -> Vec<String> {
 
 /// What is unknown, if anything is.
 pub fn unknowns(checked: &CheckedAnalysis<'_>) -> Option<String> {
-    let is_partial_pair = |pair: &&CheckedPair<'_>| {
-        pair.entry.verdict != VerdictKind::Unknown
-            && Field::of(Subject::Pair).any(|field| pair.entry.get(field).is_unknown())
-    };
-    let is_partial_start =
-        |start: &&CheckedStart<'_>| Field::of(Subject::Start).any(|field| start.entry.get(field).is_unknown());
+    let is_partial_pair = |pair: &&CheckedPair<'_>| pair.verdict.kind() != VerdictKind::Unknown && pair.has_gap();
     let gaps = [
         ("the verdict of", checked.count(VerdictKind::Unknown), "pair"),
         ("some measures of", checked.pairs.iter().filter(is_partial_pair).count(), "decided pair"),
-        ("some measures of", checked.starts.iter().filter(is_partial_start).count(), "start"),
+        ("some measures of", checked.starts.iter().filter(|start| start.has_gap()).count(), "start"),
     ];
     let gaps: Vec<_> = gaps
         .iter()
@@ -135,7 +127,7 @@ fn impossible(checked: &CheckedAnalysis<'_>) -> Option<String> {
 fn complement_problems(checked: &CheckedAnalysis<'_>) -> Option<String> {
     let pairs = checked.complement_problems();
     let solvable = pairs.iter().filter(|pair| pair.is_solvable()).count();
-    let open = pairs.iter().any(|pair| pair.entry.verdict == VerdictKind::Unknown);
+    let open = pairs.iter().any(|pair| pair.verdict.kind() == VerdictKind::Unknown);
     let subject = match solvable {
         _ if pairs.len() < 2 || pairs.len() < checked.starts.len() || checked.solvable_starts() == 0 => return None,
         // The first finding has said it.
@@ -151,8 +143,8 @@ fn complement_problems(checked: &CheckedAnalysis<'_>) -> Option<String> {
 
 fn best_results(checked: &CheckedAnalysis<'_>) -> Option<String> {
     let mut results: Vec<((u32, bool), Vec<String>)> = Vec::new();
-    for start in checked.distinct_starts().filter(|start| start.entry.fewest_pegs > 1) {
-        let result = (start.entry.fewest_pegs, start.entry.fewest_pegs_proved);
+    for start in checked.distinct_starts().filter(|start| start.fewest.pegs > 1) {
+        let result = (start.fewest.pegs, start.fewest.proved);
         match results.iter_mut().find(|other| other.0 == result) {
             Some(group) => group.1.push(checked.start_name(start)),
             None => results.push((result, vec![checked.start_name(start)])),
@@ -163,7 +155,7 @@ fn best_results(checked: &CheckedAnalysis<'_>) -> Option<String> {
             if names.len() > NAMED_STARTS { checked.counted_distinct(names.len(), "start") } else { listed(names) };
         format!("{pegs} pegs from {from} ({})", if proved { "proved best" } else { "not proved best" })
     };
-    let has_images = checked.distinct_starts().any(|start| start.entry.fewest_pegs > 1 && start.orbit.size > 1);
+    let has_images = checked.distinct_starts().any(|start| start.fewest.pegs > 1 && start.orbit.size > 1);
     let lead = if has_images { "Up to symmetry, the" } else { "The" };
     match results.len() {
         0 => None,

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use pegsol_analyzer::{Count, Value, analysis::Measured};
+use pegsol_analyzer::{Count, Measured, Value};
 
 /// A single number. Only those of one kind are ever compared.
 #[derive(Clone, Debug, PartialEq, PartialOrd)]
@@ -159,6 +159,9 @@ impl From<Measured<Value>> for Quantity {
         match measured {
             Measured::Absent => Self::NotMeasured,
             Measured::Unknown => Self::Unknown,
+            Measured::Between(bounds) => {
+                Self::between(Some(bounds.at_least).filter(|&least| least > 0), bounds.at_most)
+            }
             Measured::Known(Value::Count(count)) => Self::Exact(Scalar::Whole(count)),
             Measured::Known(Value::Number(number)) => Self::Exact(number.into()),
             Measured::Known(Value::Chance(chance)) => Self::Exact(Scalar::Chance(chance)),

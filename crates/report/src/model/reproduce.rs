@@ -3,10 +3,7 @@
 //! They are built from checked holes and measures alone. The only text of a user's in them is the names that a graph
 //! or a list of lines gives its holes, and those are quoted.
 
-use pegsol_analyzer::{
-    Measure, Measures, Subject,
-    analysis::{BoardInfo, RequestInfo, Selection},
-};
+use pegsol_analyzer::{BoardInfo, Measure, Measures, RequestInfo, Selection, Subject};
 use pegsol_core::{Board, Hole, Position};
 use serde_json::json;
 

@@ -1,9 +1,8 @@
 //! What the report of a survey says.
 
 use pegsol_analyzer::{
-    Field, Value,
-    analysis::Measured,
-    survey::{Figures, Row, SurveyRequest, Totals},
+    Measured, Value,
+    survey::{BoardFigures, Row, SurveyRequest, Totals},
 };
 
 use super::{
@@ -41,9 +40,7 @@ impl SurveyText {
         ];
         let others = [("Incomplete", totals.unknown), ("Bad", totals.bad)].into_iter().filter(|&(_, some)| some > 0);
         kinds.extend(others.map(|(kind, some)| (kind, count(some, 0))));
-        let extremes = request
-            .fields()
-            .map(|field| (fields::extreme_title(field), extreme(field, totals.extreme(field), totals.move_bounds())));
+        let extremes = request.fields().map(|field| (fields::extreme_title(field), extreme(totals.extreme(field))));
         let cut = format!(
             "The tables have the first {}, and the totals are of all. The report in CSV lists every one.",
             counted(rows.len(), "board")
@@ -62,17 +59,13 @@ impl SurveyText {
     }
 }
 
-fn extreme(field: Field, value: Measured<Value>, (at_least, at_most): (Option<u32>, Option<u32>)) -> Quantity {
-    match value {
-        Measured::Absent => Quantity::Inapplicable,
-        Measured::Unknown if field == Field::Shortest => Quantity::between(at_least.filter(|&n| n > 0), at_most),
-        value => value.into(),
-    }
+fn extreme(value: Measured<Value>) -> Quantity {
+    if value.is_absent() { Quantity::Inapplicable } else { value.into() }
 }
 
 fn boards(request: &SurveyRequest, rows: &[Row]) -> TextTable {
     let any_incomplete = rows.iter().flat_map(|row| &row.figures).any(|figures| !figures.complete);
-    let row = |(row, figures): (&Row, &Figures)| {
+    let row = |(row, figures): (&Row, &BoardFigures)| {
         let found = |count: Option<u32>, most: u32| {
             let between =
                 |count: u32| Quantity::between(Some(count), Some(count.saturating_add(figures.unknown).min(most)));
@@ -90,7 +83,7 @@ fn boards(request: &SurveyRequest, rows: &[Row]) -> TextTable {
             Some(limit) => Datum::Text(format!("incomplete ({})", limit.name()), None),
             None => Datum::Text(if figures.complete { "complete" } else { "incomplete" }.to_owned(), None),
         };
-        let extreme = |field| extreme(field, figures.extreme(field), figures.move_bounds());
+        let extreme = |field| extreme(figures.extreme(field));
         let figures =
             [Quantity::Exact(figures.holes.into())].into_iter().chain(verdicts).chain(request.fields().map(extreme));
         named(row).into_iter().chain([state]).chain(figures.map(Datum::Number)).collect()

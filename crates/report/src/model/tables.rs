@@ -1,6 +1,6 @@
 //! The tables of starts, pairs, finishing holes and boards.
 
-use pegsol_analyzer::{Field, Subject, analysis::VerdictKind};
+use pegsol_analyzer::{Field, Subject, VerdictKind};
 use pegsol_core::{Hole, Position};
 
 use super::{
@@ -56,8 +56,8 @@ pub fn starts(checked: &CheckedAnalysis<'_>) -> TextTable {
 pub fn pairs(checked: &CheckedAnalysis<'_>) -> TextTable {
     let (fields, all) = (fields::scalars_of(checked, Subject::Pair), checked.distinct_pairs().count());
     let row = |pair: &CheckedPair<'_>| {
-        let detail = pair.reason().map(words::reason).or(pair.entry.limit.map(|limit| limit.name()));
-        let verdict = match (words::verdict(pair.entry.verdict), detail) {
+        let detail = pair.reason().map(words::reason).or(pair.limit.map(|limit| limit.name()));
+        let verdict = match (words::verdict(pair.verdict.kind()), detail) {
             (verdict, Some(detail)) if !pair.is_solvable() => format!("{verdict} ({detail})"),
             (verdict, _) => verdict.to_owned(),
         };

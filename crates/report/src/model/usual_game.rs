@@ -1,6 +1,6 @@
 //! The first thing that a newcomer asks: can the usual game be won?
 
-use pegsol_analyzer::analysis::VerdictKind;
+use pegsol_analyzer::VerdictKind;
 use pegsol_core::{Hole, Position};
 
 use super::checked::CheckedAnalysis;
@@ -36,7 +36,7 @@ impl UsualGame {
             None => format!("Whether the last peg can end in {place} was not analysed."),
         };
         let finish = Some(hole).filter(|&hole| solvable.contains(hole)).or(solvable.holes().next());
-        let (fewest, proved) = (start.entry.fewest_pegs, start.entry.fewest_pegs_proved);
+        let (fewest, proved) = (start.fewest.pegs, start.fewest.proved);
         let (answer, detail) = if impossible == checked.board.full() || (finish.is_none() && proved && fewest > 1) {
             let best = if proved { "The best result" } else { "The best result found" };
             ("The usual game cannot be won.", format!("No play leaves a single peg. {best} is {fewest} pegs."))
@@ -55,7 +55,7 @@ impl UsualGame {
     fn featured(checked: &CheckedAnalysis<'_>, answer: String) -> Self {
         let pair = checked.featured();
         let (start, hole) = (checked.start_of(pair), checked.board.hole_name(pair.hole));
-        let can = match pair.entry.verdict {
+        let can = match pair.verdict.kind() {
             VerdictKind::Solvable => "can",
             VerdictKind::Impossible => "cannot",
             VerdictKind::Unknown => "may or may not",

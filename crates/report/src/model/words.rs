@@ -1,9 +1,6 @@
 //! The wording that all formats share.
 
-use pegsol_analyzer::{
-    Limit,
-    analysis::{ReasonKind, VerdictKind},
-};
+use pegsol_analyzer::{Limit, ReasonKind, VerdictKind};
 
 /// The release that writes the report.
 pub const VERSION: &str = env!("CARGO_PKG_VERSION");

@@ -64,7 +64,7 @@ pub(super) struct Census<'a> {
 }
 
 /// A census in one form.
-struct Attempt<'a> {
+struct FormTrial<'a> {
     layout: &'a Layout,
     setup: CensusSetup,
     /// With more leaves than this it gives way to a larger form.
@@ -110,8 +110,13 @@ impl<'a> Census<'a> {
                 continue;
             };
             let max_leaves = form::max_leaves(&setup.split);
-            match self.attempt(Attempt { layout: &layout, setup, max_leaves, folder: Some(folder), saved: Some(saved) })
-            {
+            match self.attempt(FormTrial {
+                layout: &layout,
+                setup,
+                max_leaves,
+                folder: Some(folder),
+                saved: Some(saved),
+            }) {
                 Err(Halt::Failed(Error::Io { path, cause })) if cause.kind() == io::ErrorKind::InvalidData => {
                     report_damage(&path, self.control);
                 }
@@ -140,11 +145,11 @@ impl<'a> Census<'a> {
         let keep_first = self.tuning.keep_first.unwrap_or(!asked.goals.is_empty() && (fits || is_pruned));
         let setup = CensusSetup { question: asked.clone(), split: layout.split.clone(), keep_first };
         let folder = self.scratch.map(|scratch| CheckpointFolder::new(scratch, setup.clone()));
-        self.attempt(Attempt { layout, setup, max_leaves, folder, saved: None })
+        self.attempt(FormTrial { layout, setup, max_leaves, folder, saved: None })
     }
 
     /// Runs an attempt, and removes its checkpoint unless a later run can use it.
-    fn attempt(&mut self, mut attempt: Attempt) -> Result<(), Halt> {
+    fn attempt(&mut self, mut attempt: FormTrial) -> Result<(), Halt> {
         let (size, temporary) = (Size::of(attempt.layout, &attempt.setup.question), Arc::default());
         let result = self.run_pipeline(&mut attempt, &size, &temporary);
         let worth_keeping = match &result {
@@ -160,8 +165,13 @@ impl<'a> Census<'a> {
         }
     }
 
-    fn run_pipeline(&mut self, attempt: &mut Attempt, size: &Size, temporary: &Arc<TemporaryFile>) -> Result<(), Halt> {
-        let Attempt { layout, max_leaves, .. } = *attempt;
+    fn run_pipeline(
+        &mut self,
+        attempt: &mut FormTrial,
+        size: &Size,
+        temporary: &Arc<TemporaryFile>,
+    ) -> Result<(), Halt> {
+        let FormTrial { layout, max_leaves, .. } = *attempt;
         let (control, memory) = (self.control, self.control.memory());
         let is_tiny = max_leaves.is_some_and(|leaves| leaves <= ONE_CHUNK.max_leaves) && size.large_kernel == 0.0;
         let most_threads = if layout.high_holes.is_empty() { 1 } else { self.tuning.threads };

@@ -16,7 +16,6 @@ use std::{
 };
 
 use pegsol_core::{Board, Goal, Position, Solution};
-use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use self::{
@@ -30,7 +29,7 @@ use crate::{
     engines::{beam::reversed, heuristic::Heuristic},
     model::Limit,
     rules::{AnyRules, Ends, LineSet, PagodaLearner, Rules, SCANNED, Word, with_rules},
-    runtime::{Control, Error, Event, Halt},
+    runtime::{Control, Error, Event, Halt, parallel::map_parallel},
 };
 
 /// Shards of a cache that all threads use, and of one that a single thread uses.
@@ -223,7 +222,7 @@ impl<'a, W: Word, const N: usize> DepthFirst<'a, W, N> {
                 }
             }
         }
-        next.sort_by_key(|branch| branch.cost);
+        next.sort_by_cached_key(|branch| branch.cost);
         Some(next)
     }
 
@@ -239,7 +238,7 @@ impl<'a, W: Word, const N: usize> DepthFirst<'a, W, N> {
             ply = next;
         }
         let taken = AtomicUsize::new(0);
-        let work = |_| {
+        let work = |(): &()| {
             let mut walk = Walk::new(self, run);
             let mut branches = std::iter::from_fn(|| ply.get(taken.fetch_add(1, Ordering::Relaxed)));
             let exit = branches.find_map(|branch| walk.refute(branch).err())?;
@@ -251,7 +250,7 @@ impl<'a, W: Word, const N: usize> DepthFirst<'a, W, N> {
             WalkEnd::Halted(_) => 1,
             WalkEnd::Cancelled => 2,
         };
-        let exit = (0..threads).into_par_iter().with_max_len(1).filter_map(work).min_by_key(rank);
+        let exit = map_parallel(&vec![(); threads], work).into_iter().flatten().min_by_key(rank);
         // With every branch dead, this walk only has the first plies to mark.
         exit.or_else(|| Walk::new(self, run).refute(&self.root()).err())
     }

@@ -18,4 +18,4 @@ mod search;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use search::{Bounds, MINUTE, MoveSearch};
+pub(crate) use search::{MINUTE, MoveSearch, SearchBounds, SearchProgress};

@@ -43,14 +43,14 @@ const PROGRAM_BYTES: u64 = 7 << 20;
 
 /// What is known of a problem's fewest moves.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Bounds {
+pub(crate) struct SearchBounds {
     /// Proved: no solution has fewer moves. It is [`NO_SOLUTION`](Self::NO_SOLUTION) if there is none at all.
     pub at_least: u32,
     /// The solution with the fewest moves so far. It has been replayed.
     pub best: Option<Solution>,
 }
 
-impl Bounds {
+impl SearchBounds {
     pub const NO_SOLUTION: u32 = u32::MAX;
 
     /// The moves of the best solution.
@@ -64,7 +64,7 @@ impl Bounds {
     }
 }
 
-/// How far a search has come. With its [`Bounds`], this lets a later run go on where it stopped.
+/// How far a search has come. With its [`SearchBounds`], this lets a later run go on where it stopped.
 ///
 /// It only steers the work: no bound rests on it.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -82,9 +82,18 @@ pub(crate) struct SearchProgress {
     proof_effort: u64,
     /// The effort expected of the next one.
     next_proof_effort: u64,
+    /// The kinds of work whose next step does not fit in the memory of this run.
+    #[serde(skip)]
+    too_large: Vec<StepKind>,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+impl SearchProgress {
+    pub fn bytes(&self) -> u64 {
+        (size_of::<Self>() + size_of_val(&*self.weights.0)) as u64
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum StepKind {
     Beam,
     Proof,
@@ -98,34 +107,23 @@ pub(crate) struct MoveSearch {
     has_learned_pagodas: bool,
     name: String,
     target: Option<u32>,
-    bounds: Bounds,
+    bounds: SearchBounds,
     progress: SearchProgress,
-    /// The kinds of work whose next step does not fit in memory.
-    too_large: Vec<StepKind>,
 }
 
 impl MoveSearch {
     pub fn new(board: &Board, start: Position, goal: Goal) -> Self {
         let problem = MoveProblem::new(board, start, goal);
         let bounds = if goal.is_met(start) {
-            Bounds { at_least: 0, best: Some(Solution::default()) }
+            SearchBounds { at_least: 0, best: Some(Solution::default()) }
         } else if goal.pegs() == 0 || problem.finishes.as_ref().is_some_and(Vec::is_empty) {
-            Bounds { at_least: Bounds::NO_SOLUTION, best: None }
+            SearchBounds { at_least: SearchBounds::NO_SOLUTION, best: None }
         } else {
-            Bounds { at_least: problem.moves_to_goal(problem.regions.cover(start.bits())), best: None }
+            SearchBounds { at_least: problem.moves_to_goal(problem.regions.cover(start.bits())), best: None }
         };
         let (name, progress) = (String::new(), SearchProgress::default());
         let pagodas = Direction::BOTH.map(|direction| PagodaTables::of_colours(&problem, direction));
-        let mut search = Self {
-            problem,
-            pagodas,
-            has_learned_pagodas: false,
-            name,
-            target: None,
-            bounds,
-            progress,
-            too_large: Vec::new(),
-        };
+        let mut search = Self { problem, pagodas, has_learned_pagodas: false, name, target: None, bounds, progress };
         search.raise(0);
         search
     }
@@ -146,7 +144,7 @@ impl MoveSearch {
     }
 
     /// Takes in bounds that were found elsewhere, and keeps the better of each. The solution is replayed.
-    pub fn learn(&mut self, known: Bounds) -> Result<(), Error> {
+    pub fn learn(&mut self, known: SearchBounds) -> Result<(), Error> {
         self.raise(known.at_least);
         if let Some(solution) = known.best {
             check_solution(&self.problem.board, self.problem.start, self.problem.goal, &solution)?;
@@ -160,7 +158,7 @@ impl MoveSearch {
         Ok(())
     }
 
-    pub fn bounds(&self) -> &Bounds {
+    pub fn bounds(&self) -> &SearchBounds {
         &self.bounds
     }
 
@@ -191,7 +189,7 @@ impl MoveSearch {
 
     /// A rough guess at the effort of all the proofs that would settle the search, if the best solution stands.
     pub fn effort_to_settle(&self) -> u64 {
-        if self.too_large.contains(&StepKind::Proof) {
+        if self.progress.too_large.contains(&StepKind::Proof) {
             return u64::MAX;
         }
         let next = self.expected_effort(StepKind::Proof);
@@ -216,7 +214,7 @@ impl MoveSearch {
             StepKind::Proof => self.try_proof(&mut effort, control),
         };
         match outcome {
-            Err(Halt::Limit(Limit::Memory)) => self.too_large.push(work),
+            Err(Halt::Limit(Limit::Memory)) => self.progress.too_large.push(work),
             other => other?,
         }
         Ok(effort)
@@ -230,7 +228,7 @@ impl MoveSearch {
 
     fn raise(&mut self, at_least: u32) {
         let at_least = at_least.max(self.bounds.at_least);
-        self.bounds.at_least = if at_least > self.problem.jumps() { Bounds::NO_SOLUTION } else { at_least };
+        self.bounds.at_least = if at_least > self.problem.jumps() { SearchBounds::NO_SOLUTION } else { at_least };
     }
 
     fn next_width(&self) -> u64 {
@@ -267,7 +265,10 @@ impl MoveSearch {
             (StepKind::Proof, 3..) => self.expected_effort(work).saturating_mul(4),
             _ => self.expected_effort(work),
         };
-        [StepKind::Proof, StepKind::Beam].into_iter().filter(|work| !self.too_large.contains(work)).min_by_key(price)
+        [StepKind::Proof, StepKind::Beam]
+            .into_iter()
+            .filter(|work| !self.progress.too_large.contains(work))
+            .min_by_key(price)
     }
 
     fn widen_beam(&mut self, effort: &mut u64, control: &Control) -> Result<(), Halt> {
@@ -277,19 +278,19 @@ impl MoveSearch {
         let weights = beam::train(&player, &self.progress.weights, style, self.training_effort(), effort, control)?;
         let pass = beam::pass(&player, &weights, width as usize, limit, effort, control)?;
         let style = if pass.solution.is_some() { style } else { style.next() };
-        let found = Bounds { at_least: 0, best: pass.solution };
+        let found = SearchBounds { at_least: 0, best: pass.solution };
         let at_least = if pass.is_exhaustive { found.at_most().unwrap_or(limit + 1) } else { 0 };
-        self.learn(Bounds { at_least, ..found })?;
-        self.progress = SearchProgress { width, beam_effort: *effort, weights, style, ..self.progress };
+        self.learn(SearchBounds { at_least, ..found })?;
+        self.progress = SearchProgress { width, beam_effort: *effort, weights, style, ..self.progress.clone() };
         Ok(())
     }
 
     fn try_proof(&mut self, effort: &mut u64, control: &Control) -> Result<(), Halt> {
         let allowed = self.expected_effort(StepKind::Proof).saturating_mul(OVERRUN);
         match prove(&self.problem, &self.pagodas, self.bounds.at_least, allowed, effort, control)? {
-            ProofOutcome::Found(solution) => self.learn(Bounds { at_least: 0, best: Some(solution) })?,
+            ProofOutcome::Found(solution) => self.learn(SearchBounds { at_least: 0, best: Some(solution) })?,
             ProofOutcome::Exhausted => {
-                self.learn(Bounds { at_least: self.bounds.at_least + 1, best: None })?;
+                self.learn(SearchBounds { at_least: self.bounds.at_least + 1, best: None })?;
                 let growth = (*effort / self.progress.proof_effort.max(1)).clamp(GROWTH.0, GROWTH.1);
                 self.progress.proof_effort = *effort;
                 self.progress.next_proof_effort = effort.saturating_mul(growth);

@@ -3,7 +3,7 @@
 use pegsol_core::{Board, Goal, Grid, Hole, Position};
 
 use super::{
-    Bounds, MoveSearch,
+    MoveSearch, SearchBounds,
     beam::{self, Player, Weights},
     pagodas::PagodaTables,
     problem::MoveProblem,
@@ -64,7 +64,7 @@ fn bounds_enclose_the_fewest_moves_at_every_step_and_end_equal() {
         let mut search = MoveSearch::new(&board, start, goal);
         loop {
             let bounds = search.bounds();
-            assert!(bounds.at_least <= fewest.unwrap_or(Bounds::NO_SOLUTION), "seed {seed}");
+            assert!(bounds.at_least <= fewest.unwrap_or(SearchBounds::NO_SOLUTION), "seed {seed}");
             assert!(bounds.at_most().is_none_or(|moves| fewest.is_some_and(|fewest| fewest <= moves)), "seed {seed}");
             if search.next_effort().is_none() {
                 break;
@@ -117,7 +117,8 @@ fn a_beam_that_leaves_nothing_out_is_exact_and_a_narrow_one_claims_nothing() {
         }
         let (fewest, problem) = (fewest_moves(&board, start, goal), MoveProblem::new(&board, start, goal));
         let pagodas = PagodaTables::of_colours(&problem, Direction::Forward);
-        let player = Player::new(&problem, &pagodas, control.memory()).unwrap();
+        // With so little memory, tasks often leave parents for later ones.
+        let player = Player::new(&problem, &pagodas, 1_500_000).unwrap();
         for width in [2, 200] {
             let pass = beam::pass(&player, &Weights::default(), width, problem.jumps(), &mut 0, &control).unwrap();
             let moves = pass.solution.map(|solution| solution.moves().count() as u32);
@@ -243,6 +244,6 @@ fn too_little_memory_leaves_true_bounds() {
 #[test]
 fn bounds_that_cannot_be_true_are_refused() {
     let best = run_to_end(search("triangle21", "c5", "c5"), &Control::default()).bounds().best.clone();
-    assert!(search("triangle21", "c5", "c5").learn(Bounds { at_least: 10, best: best.clone() }).is_err());
-    assert!(search("triangle21", "a1", "a1").learn(Bounds { at_least: 0, best }).is_err());
+    assert!(search("triangle21", "c5", "c5").learn(SearchBounds { at_least: 10, best: best.clone() }).is_err());
+    assert!(search("triangle21", "a1", "a1").learn(SearchBounds { at_least: 0, best }).is_err());
 }

@@ -11,7 +11,7 @@ mod tests;
 
 use std::cell::OnceCell;
 
-use pegsol_core::{Board, Goal, Jump, Notation, Position, Solution};
+use pegsol_core::{Board, Goal, Jump, Position, Solution};
 
 pub(crate) use self::judges::{Answer, Decide, Thoroughness};
 use self::{
@@ -171,7 +171,7 @@ impl<'a> SweepFinder<'a> {
         let mut add = |solution: &Solution, jumps: Option<&[Jump]>, length: Field, game: Field| {
             check_solution(self.board, self.start, goal, solution)?;
             values.insert(length, (jumps.map_or(0, <[Jump]>::len) as u32).into());
-            values.insert(game, solution.write(self.board, Notation::Standard).into());
+            values.insert(game, solution.clone().into());
             Ok::<_, Error>(())
         };
         if let Some(solution) = &longest.finishing {

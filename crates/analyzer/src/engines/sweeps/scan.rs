@@ -1,12 +1,11 @@
 //! The longest moves from every winning position in turn. This works on any board, at a cost for each position.
 
 use pegsol_core::{Board, Goal, Position};
-use rayon::prelude::*;
 
 use crate::{
     engines::census::PositionSet,
     rules::{Direction, MoveGenerator, MoveList},
-    runtime::{Control, Event, Halt},
+    runtime::{Control, Event, Halt, parallel::map_parallel},
 };
 
 /// On a dense graph, one position can have millions of moves. The limits are looked at after any with more than this.
@@ -65,8 +64,8 @@ pub(super) fn scan(
     let (mut best, mut done) = ([Sweep { before: start, after: start }; 2], 0);
     winning.for_each_distinct(|batch| {
         control.check()?;
-        let shares = batch.par_chunks(batch.len().div_ceil(threads).max(1));
-        for found in shares.map(|share| improve(best, share)).collect::<Vec<_>>() {
+        let shares = Vec::from_iter(batch.chunks(batch.len().div_ceil(threads).max(1)));
+        for found in map_parallel(&shares, |share| improve(best, share)) {
             for (best, found) in best.iter_mut().zip(found?).filter(|(best, found)| found.len() > best.len()) {
                 *best = found;
             }

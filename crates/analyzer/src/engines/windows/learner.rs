@@ -4,7 +4,11 @@ use pegsol_core::{Board, Position};
 use rayon::prelude::*;
 
 use super::{bound::WindowBound, window::Window};
-use crate::{model::Limit, rules::Images, runtime::Control};
+use crate::{
+    model::Limit,
+    rules::Images,
+    runtime::{Control, parallel::map_parallel},
+};
 
 /// A level of this many positions costs as much as a linear program, so it gets one more at a time, up to `MOST_AT_ONCE`.
 const POSITIONS_PER_PROGRAM: usize = 40_000;
@@ -61,7 +65,7 @@ impl<'a> Learner<'a> {
             let separate = |&(window, position): &(usize, Position)| {
                 (window, WindowBound::separate(self.board, self.windows[window].window, position, goals, control))
             };
-            for (window, bound) in tries.par_iter().map(separate).collect::<Vec<_>>() {
+            for (window, bound) in map_parallel(&tries, separate) {
                 let Some(bound) = bound? else { continue };
                 self.windows[window].bounds += 1;
                 self.bounds.push(bound);

@@ -77,7 +77,7 @@ impl Window {
             && windows.len() < MOST_WINDOWS
         {
             let (distances, mut nearest) = (board.distances(tip.into()), holes.clone());
-            nearest.sort_by_key(|hole| distances[hole.index()].unwrap_or(u32::MAX));
+            nearest.sort_by_cached_key(|hole| distances[hole.index()].unwrap_or(u32::MAX));
             nearest.truncate(WINDOW_HOLES);
             covered = covered | nearest.iter().copied().collect();
             windows.extend((1..=nearest.len()).rev().find_map(|size| Self::new(board, &nearest[..size])));

@@ -4,7 +4,6 @@ use std::arch::{is_x86_feature_detected as has, x86_64::*};
 
 use bytemuck::{must_cast, must_cast_ref};
 
-pub(super) use self::run as run_scalar;
 use super::portable::{self, Chosen, InstructionSet, Line, SET_BITS};
 
 pub(super) fn is_present() -> bool {

@@ -6,7 +6,6 @@ use std::arch::{is_x86_feature_detected as has, x86_64::*};
 
 use bytemuck::must_cast;
 
-pub(super) use super::avx2::run as run_scalar;
 use super::{
     avx2,
     portable::{Chosen, InstructionSet, Line},

@@ -73,12 +73,20 @@ impl Simd {
     /// The same for a kernel that is mostly scalar. It gets AVX2 at most, which saves compiling it a third time.
     #[inline(always)]
     pub fn run_scalar<R>(self, kernel: impl FnOnce(Self) -> R) -> R {
-        dispatch!(
-            self,
-            run_scalar(
-                #[inline(always)]
-                |set| kernel(Self(set))
-            )
+        #[cfg(target_arch = "x86_64")]
+        #[allow(unsafe_code)]
+        if !matches!(self.0, InstructionSet::Portable) {
+            // SAFETY: by the contract of `Simd`, the processor has AVX2's features, which are among those of AVX-512.
+            return unsafe {
+                avx2::run(
+                    #[inline(always)]
+                    |set| kernel(Self(set)),
+                )
+            };
+        }
+        portable::run(
+            #[inline(always)]
+            |set| kernel(Self(set)),
         )
     }
 

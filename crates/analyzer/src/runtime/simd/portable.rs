@@ -2,8 +2,6 @@
 
 use std::array::from_fn;
 
-pub(super) use self::run as run_scalar;
-
 /// The words of one cache line, which AVX-512 holds in one register.
 pub(crate) type Line = [u64; 8];
 

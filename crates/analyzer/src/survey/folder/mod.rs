@@ -1,6 +1,6 @@
 //! The folder in which a survey keeps its rows. docs/formats.md describes its files.
 
-mod layout;
+mod plan;
 mod reader;
 mod recorder;
 mod records;

@@ -5,20 +5,20 @@ use std::path::{Path, PathBuf};
 use serde::Serialize;
 
 use super::{
-    layout::{SurveyFiles, SurveyPlan},
-    recorder::{WHOLE, WRITING},
+    plan::{LISTING, SurveyPlan},
+    recorder::WHOLE,
     records::StoredRows,
 };
 use crate::{
-    job::{Lock, folder_entries},
     runtime::Error,
+    store::{Folder, FolderKind},
     survey::{request::SurveyRequest, row::Row, totals::Totals},
 };
 
 /// The folder of a survey.
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub struct SurveyFolder {
-    files: SurveyFiles,
+    folder: Folder,
     plan: SurveyPlan,
 }
 
@@ -51,7 +51,7 @@ pub struct SurveyStatus {
 impl SurveyFolder {
     /// Whether `path` is a survey's folder, or the `survey.jsonl` in one.
     pub fn is_at(path: &Path) -> bool {
-        Self::files(path).has_survey()
+        Self::folder(path).exists()
     }
 
     /// Opens what [`is_at`](Self::is_at) finds.
@@ -60,15 +60,14 @@ impl SurveyFolder {
     ///
     /// If its plan is missing or damaged, or is of a newer release.
     pub fn open(path: &Path) -> Result<Self, Error> {
-        let files = Self::files(path);
+        let folder = Self::folder(path);
         let advice = "run the same `pegsol survey` command again";
-        let lost = || Error::Folder(format!("{} is missing or damaged; {advice}", files.plan().display()));
-        Ok(Self { plan: files.read_plan()?.ok_or_else(lost)?, files })
+        let lost = || Error::Folder(format!("{} is missing or damaged; {advice}", SurveyPlan::path(&folder).display()));
+        Ok(Self { plan: SurveyPlan::read(&folder)?.ok_or_else(lost)?, folder })
     }
 
-    fn files(path: &Path) -> SurveyFiles {
-        let beside = path.parent().map(SurveyFiles::new);
-        beside.filter(|files| files.listing().file_name() == path.file_name()).unwrap_or_else(|| SurveyFiles::new(path))
+    fn folder(path: &Path) -> Folder {
+        Folder::new(path.parent().filter(|_| path.ends_with(LISTING)).unwrap_or(path), FolderKind::Survey)
     }
 
     /// What is asked of each board.
@@ -78,7 +77,7 @@ impl SurveyFolder {
 
     /// The path of `survey.jsonl`, which may not exist.
     pub fn listing(&self) -> PathBuf {
-        self.files.listing()
+        self.folder.root.join(LISTING)
     }
 
     /// Gives `visit` each row that the folder has, in input order, and tells what they add up to.
@@ -88,7 +87,7 @@ impl SurveyFolder {
     /// The first of `visit`, or if a record cannot be read or is of a newer release.
     pub fn scan<E: From<Error>>(&self, mut visit: impl FnMut(Row) -> Result<(), E>) -> Result<SurveyStatus, E> {
         let (mut rows, mut totals, mut last) =
-            (StoredRows::new(&self.files, self.request(), None)?, Totals::new(self.request()), 0);
+            (StoredRows::new(&self.folder, self.request(), None)?, Totals::new(self.request()), 0);
         for row in rows.by_ref() {
             let row = row?;
             // A bad board may have been taken off the end of the input.
@@ -101,6 +100,10 @@ impl SurveyFolder {
         // The input may have grown since it was last read to its end.
         let boards = self.plan.boards.filter(|&boards| last <= boards);
         let done = totals.boards - totals.unknown;
+        let describe = |lock: &String| match &**lock {
+            WHOLE => "the whole survey".to_owned(),
+            shard => shard.replace("-of-", "/").replace('-', " "),
+        };
         Ok(SurveyStatus {
             format: "pegsol-survey-status",
             version: 1,
@@ -109,20 +112,9 @@ impl SurveyFolder {
             boards,
             done,
             left: boards.map(|boards| boards - done),
-            running: self.running()?,
+            running: self.folder.locked()?.iter().map(describe).collect(),
             totals,
             damaged: rows.damaged.iter().map(|path| path.display().to_string()).collect(),
         })
-    }
-
-    fn running(&self) -> Result<Vec<String>, Error> {
-        let held = folder_entries(&self.files.locks())?
-            .into_iter()
-            .filter(|(name, path)| name != WRITING && Lock::is_held(path));
-        let describe = |(name, _): (String, _)| match &*name {
-            WHOLE => "the whole survey".to_owned(),
-            shard => shard.replace("-of-", "/").replace('-', " "),
-        };
-        Ok(held.map(describe).collect())
     }
 }

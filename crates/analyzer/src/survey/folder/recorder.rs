@@ -1,7 +1,7 @@
 //! A run's hold on its folder: it saves the rows, and lists them in `survey.jsonl`.
 
 use std::{
-    fs::{self, File},
+    fs,
     io::{self, BufWriter, Write},
     path::{Path, PathBuf},
     thread,
@@ -9,51 +9,42 @@ use std::{
 };
 
 use super::{
-    layout::{SurveyFiles, SurveyPlan, same_request},
+    plan::{LISTING, SurveyPlan},
     records::{OpenRecord, StoredRows},
 };
 use crate::{
-    job::{Access, BATCH, Lock, POLL, Shard, folder_entries, is_temporary},
     model::Limit,
-    runtime::{Control, Error, Event, record::sync_folder},
+    runtime::{Control, Error, Event, OutputFile},
+    schedule::Shard,
+    store::{Access, BATCH, Folder, FolderKind, Lock, POLL},
     survey::{request::SurveyRequest, row::Row},
 };
 
-/// Shards share this lock. A run of the whole survey holds it alone, so it repeats no shard's work and may tidy up.
+/// Shards share this lock. A run of the whole survey holds it alone, so it repeats no shard's work.
 pub(super) const WHOLE: &str = "whole";
-/// Guards the plan.
-pub(super) const WRITING: &str = "writing";
 
 pub(in crate::survey) struct Recorder {
-    files: SurveyFiles,
+    folder: Folder,
     request: SurveyRequest,
     record: Option<OpenRecord>,
     has_unsaved: bool,
     began: Instant,
     saved: Instant,
     /// The next `survey.jsonl`. A shard writes none.
-    listing: Option<BufWriter<File>>,
+    listing: Option<BufWriter<OutputFile>>,
     _locks: Vec<Lock>,
 }
 
 impl Recorder {
     /// Refuses a folder that has another job, or files that a survey would replace. This writes nothing.
     pub fn check(root: &Path, request: &SurveyRequest) -> Result<(), Error> {
-        let files = SurveyFiles::new(root);
-        if root.is_file() {
-            return Err(Error::Folder(format!("{} is a file; name a folder", root.display())));
-        }
-        let theirs = [
-            files.listing(),
-            files.work().join("rows"),
-            files.boards(),
-            root.join("analysis.json"),
-            root.join("job/board"),
-        ];
-        if let Some(path) = theirs.iter().find(|path| path.exists()).filter(|_| !files.has_survey()) {
+        let folder = Folder::new(root, FolderKind::Survey);
+        folder.check()?;
+        let theirs = [root.join(LISTING), folder.records.clone(), root.join("analysis.json"), root.join("job/board")];
+        if let Some(path) = theirs.iter().find(|path| path.exists()).filter(|_| !folder.exists()) {
             return Err(Error::Folder(format!("{} is not a survey's; choose another folder", path.display())));
         }
-        files.read_plan()?.iter().try_for_each(|plan| same_request(&files.plan(), &plan.request, request))
+        SurveyPlan::read_for(&folder, request).map(drop)
     }
 
     /// Creates the folder if need be, and waits until no other process is at the same boards, or a limit is reached.
@@ -63,44 +54,38 @@ impl Recorder {
         shard: Option<Shard>,
         control: &Control,
     ) -> Result<Result<Self, Limit>, Error> {
-        let files = SurveyFiles::new(root);
-        for path in [files.locks(), files.rows()] {
-            fs::create_dir_all(&path).map_err(Error::at(&path))?;
-        }
+        let folder = Folder::new(root, FolderKind::Survey);
+        folder.enter(control)?;
         let mut wanted = vec![(WHOLE.to_owned(), if shard.is_some() { Access::Shared } else { Access::Exclusive })];
         wanted.extend(shard.map(|Shard { index, count }| (format!("shard-{index}-of-{count}"), Access::Exclusive)));
         let mut locks = Vec::new();
         for (name, access) in wanted {
-            match wait_for(&files.locks().join(name), access, control)? {
+            match wait_for(&folder, &name, access, control)? {
                 Ok(lock) => locks.push(lock),
                 Err(limit) => return Ok(Err(limit)),
             }
         }
-        let staged = files.staged_listing();
-        let listing = shard.is_none().then(|| File::create(&staged).map(BufWriter::new)).transpose();
-        let (listing, now) = (listing.map_err(Error::at(&staged))?, Instant::now());
-        let request = request.clone();
+        let path = folder.root.join(LISTING);
+        let listing = shard.is_none().then(|| OutputFile::create(&path).map(BufWriter::new)).transpose();
+        let (listing, now, request) = (listing.map_err(Error::at(&path))?, Instant::now(), request.clone());
         let recorder =
-            Self { files, request, record: None, has_unsaved: false, began: now, saved: now, listing, _locks: locks };
-        recorder.update_plan(None)?;
-        sync_folder(&recorder.files.root)?;
-        Ok(Ok(recorder))
+            Self { folder, request, record: None, has_unsaved: false, began: now, saved: now, listing, _locks: locks };
+        recorder.update_plan(None).map(|()| Ok(recorder))
     }
 
     /// The rows that the folder has now.
     pub fn stored_rows<'a>(&self, control: &'a Control) -> Result<StoredRows<'a>, Error> {
-        StoredRows::new(&self.files, &self.request, Some(control))
+        StoredRows::new(&self.folder, &self.request, Some(control))
     }
 
     /// Writes the plan, with the number of `boards` in the input if that is now known.
     pub fn update_plan(&self, boards: Option<u64>) -> Result<(), Error> {
-        let _writing = Lock::wait(&self.files.locks().join(WRITING), Access::Exclusive)?;
-        let old = self.files.read_plan()?;
+        let _writing = self.folder.lock_for_writing()?;
         // Another process may have claimed the folder since it was checked.
-        old.iter().try_for_each(|old| same_request(&self.files.plan(), &old.request, &self.request))?;
+        let old = SurveyPlan::read_for(&self.folder, &self.request)?;
         let plan =
             SurveyPlan { request: self.request.clone(), boards: boards.or(old.as_ref().and_then(|old| old.boards)) };
-        if old.as_ref() == Some(&plan) { Ok(()) } else { self.files.write_plan(&plan) }
+        if old.as_ref() == Some(&plan) { Ok(()) } else { plan.write(&self.folder) }
     }
 
     /// Adds a row, which the next save will write.
@@ -109,7 +94,7 @@ impl Recorder {
             self.save()?;
             self.record = None;
         }
-        self.record.get_or_insert_with(|| OpenRecord::new(&self.files, &self.request, row)).add(row);
+        self.record.get_or_insert_with(|| OpenRecord::new(&self.folder, &self.request, row)).add(row);
         self.has_unsaved = true;
         Ok(())
     }
@@ -122,8 +107,9 @@ impl Recorder {
     pub fn save(&mut self) -> Result<(), Error> {
         if let Some(record) = self.record.as_ref().filter(|_| self.has_unsaved) {
             // A listing must not outlast the rows that it lists.
-            match fs::remove_file(self.files.listing()) {
-                Err(cause) if cause.kind() != io::ErrorKind::NotFound => Err(Error::at(self.files.listing())(cause))?,
+            let listing = self.folder.root.join(LISTING);
+            match listing.canonicalize().and_then(fs::remove_file) {
+                Err(cause) if cause.kind() != io::ErrorKind::NotFound => Err(Error::at(listing)(cause))?,
                 _ => record.write()?,
             }
             (self.has_unsaved, self.saved) = (false, Instant::now());
@@ -133,7 +119,7 @@ impl Recorder {
 
     /// The folder for the work on a board's long try.
     pub fn scratch(&self, number: u64) -> PathBuf {
-        self.files.boards().join(number.to_string())
+        self.folder.scratch.join(number.to_string())
     }
 
     /// Saves a row at once and, if it is complete, removes the work behind it.
@@ -141,8 +127,7 @@ impl Recorder {
         self.add(row)?;
         self.save()?;
         if row.limit().is_none() {
-            // What cannot be removed is only wasted space.
-            let _ = fs::remove_dir_all(self.scratch(row.number));
+            self.folder.discard(&self.scratch(row.number));
         }
         Ok(())
     }
@@ -151,37 +136,24 @@ impl Recorder {
     pub fn list(&mut self, rows: &[Row]) -> Result<(), Error> {
         let Some(listing) = &mut self.listing else { return Ok(()) };
         let written = rows.iter().try_for_each(|row| writeln!(listing, "{}", row.to_json()));
-        written.map_err(|cause| Error::at(self.files.staged_listing())(cause))
+        written.map_err(|cause| Error::at(self.folder.root.join(LISTING))(cause))
     }
 
-    /// Unless this is a shard: puts the listing in its place if it `has_every_row` of the folder, and tidies up.
-    /// No board's work is kept once the survey `is_complete`. Returns whether it wrote the listing.
+    /// Unless this is a shard, puts the listing in its place if it `has_every_row` of the folder. No board's work is kept
+    /// once the survey `is_complete`. Returns whether it wrote the listing.
     pub fn close(self, has_every_row: bool, is_complete: bool) -> Result<bool, Error> {
-        let (Some(mut listing), files) = (self.listing, self.files) else { return Ok(false) };
-        let staged = files.staged_listing();
-        if has_every_row {
-            listing.flush().and_then(|()| listing.get_ref().sync_all()).map_err(Error::at(&staged))?;
-            fs::rename(&staged, files.listing()).map_err(Error::at(files.listing()))?;
-            sync_folder(&files.root)?;
-        }
-        let entries = [files.work(), files.rows()].into_iter().flat_map(|folder| folder_entries(&folder)).flatten();
-        for path in entries.filter(|(name, _)| is_temporary(name)).map(|(_, path)| path).chain([staged]) {
-            let _ = fs::remove_file(path);
-        }
-        if has_every_row && is_complete {
-            let _ = fs::remove_dir_all(files.boards());
-        }
-        Ok(has_every_row)
+        let (listing, folder) = (self.listing.filter(|_| has_every_row), self.folder);
+        let is_listed = listing.is_some();
+        let finish = |listing: BufWriter<OutputFile>| listing.into_inner()?.finish();
+        listing.into_iter().try_for_each(finish).map_err(Error::at(folder.root.join(LISTING)))?;
+        folder.leave(|| Ok(Vec::from_iter((is_listed && is_complete).then(|| folder.scratch.clone()))))?;
+        Ok(is_listed)
     }
 }
 
-fn wait_for(path: &Path, access: Access, control: &Control) -> Result<Result<Lock, Limit>, Error> {
+fn wait_for(folder: &Folder, name: &str, access: Access, control: &Control) -> Result<Result<Lock, Limit>, Error> {
     for attempt in 0.. {
-        if let Some(lock) = Lock::try_take(path, access)? {
-            if lock.is_weak {
-                let notice = "the folder's file system does not support locks, so run only one process in it at a time";
-                control.report(Event::Notice(notice));
-            }
+        if let Some(lock) = folder.try_lock(name, access)? {
             return Ok(Ok(lock));
         } else if control.check().is_err() {
             break;

@@ -9,13 +9,13 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use super::layout::{SurveyFiles, same_request, unfamiliar};
+use super::plan::{other_survey, same_request};
 use crate::{
-    job::folder_entries,
     runtime::{
         Control, Error, Event,
         record::{Format, Found},
     },
+    store::{Folder, entries},
     survey::{entry::Entry, request::SurveyRequest, row::Row},
 };
 
@@ -32,8 +32,8 @@ pub(super) struct OpenRecord {
 }
 
 impl OpenRecord {
-    pub fn new(files: &SurveyFiles, request: &SurveyRequest, first: &Row) -> Self {
-        let path = files.rows().join(format!("{}-{:016x}", first.number, unique_id()));
+    pub fn new(folder: &Folder, request: &SurveyRequest, first: &Row) -> Self {
+        let path = folder.records.join(format!("{}-{:016x}", first.number, unique_id()));
         let mut record = Self { path, lines: Vec::new(), rows: 0, last: 0 };
         record.add_line(request);
         record
@@ -84,15 +84,11 @@ pub(in crate::survey) struct StoredRows<'a> {
 }
 
 impl<'a> StoredRows<'a> {
-    pub(super) fn new(
-        files: &SurveyFiles,
-        request: &SurveyRequest,
-        mending: Option<&'a Control>,
-    ) -> Result<Self, Error> {
+    pub(super) fn new(folder: &Folder, request: &SurveyRequest, mending: Option<&'a Control>) -> Result<Self, Error> {
         let numbered = |(name, path): (String, PathBuf)| Some((name.split_once('-')?.0.parse().ok()?, path));
-        let mut unread: Vec<_> = folder_entries(&files.rows())?.into_iter().filter_map(numbered).collect();
+        let mut unread: Vec<_> = entries(&folder.records)?.into_iter().filter_map(numbered).collect();
         unread.sort_by(|a, b| b.cmp(a));
-        let (root, request) = (files.root.clone(), request.clone());
+        let (root, request) = (folder.root.clone(), request.clone());
         Ok(Self { root, request, unread, ahead: BTreeMap::new(), damaged: Vec::new(), mending })
     }
 
@@ -134,6 +130,10 @@ impl<'a> StoredRows<'a> {
         match ROWS.read(path, decode)? {
             Found::Intact((request, rows)) => {
                 same_request(path, &request, &self.request)?;
+                let mut names = rows.iter().flat_map(|row| &row.board).flat_map(|board| &board.holes);
+                if request != self.request && names.any(|name| name.parse::<u32>().is_ok()) {
+                    return Err(other_survey(path, &request, &self.request));
+                }
                 for row in rows {
                     let earlier = self.ahead.remove(&row.number);
                     let best = earlier.into_iter().fold(row, |row, earlier| earlier.or_better(row));
@@ -148,7 +148,7 @@ impl<'a> StoredRows<'a> {
                 }
                 self.damaged.push(path.to_owned());
             }
-            Found::Unfamiliar => return Err(unfamiliar(path)),
+            Found::Unfamiliar => return Err(Error::unfamiliar(path)),
             Found::Missing => {}
         }
         Ok(())

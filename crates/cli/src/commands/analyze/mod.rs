@@ -10,7 +10,7 @@ use pegsol_analyzer::{Analysis, Estimate, Job, Measures, Outcome, Request, surve
 use pegsol_core::Board;
 use serde::Serialize;
 
-use super::page::{self, PAGE};
+use super::page::{self, Drawn};
 use crate::{
     args::{
         flags::{EngineFlag, Limits},
@@ -99,18 +99,16 @@ pub fn run(args: Args, limits: &Limits) -> Result<Exit> {
     let saved = args.out.as_deref().zip(outcome.saved.take());
     let reported = saved.map(|(folder, saved)| page::write(folder, time_left, move || html(&saved)));
     let mut ending = args.ending(&outcome, time_left.is_some());
-    if let Some(folder) = args.out.as_deref().filter(|_| matches!(reported, Some(Ok(None)))) {
-        ending += &format!("Wrote analysis.json and {PAGE} in {}.\n", input::label(folder));
-    }
+    ending.extend(reported.iter().flatten().map(|page| page.sentence("analysis.json")));
     output::print(&match args.format {
         Format::Json => outcome.analysis.to_json() + "\n",
         Format::Table if args.shard.is_some() => title(&found) + &ending,
-        Format::Table => title(&found) + "\n" + &table::render(&outcome.analysis, &found.board)? + &ending,
+        Format::Table => title(&found) + "\n" + &table::render(&outcome.analysis) + &ending,
     })?;
     if args.format == Format::Json && outcome.limit.is_some() && !limits.is_quiet() {
         output::note(&ending);
     }
-    Ok(Exit::of(true, reported.transpose()?.flatten().or(outcome.limit)))
+    Ok(Exit::of(true, reported.transpose()?.and_then(Drawn::limit).or(outcome.limit)))
 }
 
 fn html(analysis: &Analysis) -> Result<String> {

@@ -2,21 +2,17 @@
 
 use std::collections::HashSet;
 
-use anyhow::Result;
 use console::{Alignment, measure_text_width, pad_str, style};
-use pegsol_analyzer::{
-    Analysis, Field, Measures, Subject,
-    analysis::{Finish, Start, VerdictKind},
-};
-use pegsol_core::{Board, Hole, Position, Symmetry, draw};
+use pegsol_analyzer::{Analysis, Field, Finish, Measured, Measures, Start, Subject, VerdictKind};
+use pegsol_core::{Hole, Notation, Position, Solution, Symmetry, draw};
 
 use crate::{
     terminal::{
-        table::{Columns, LINE_WIDTH, paragraph, wrap},
+        table::{Columns, LINE_WIDTH, wrap},
         text::counted,
     },
     views::{
-        figures::{self, figure, is_figure},
+        figures::{self, figure},
         picture::tinted,
     },
 };
@@ -30,47 +26,47 @@ struct Distinct<'a> {
     finishes: Vec<&'a Finish>,
 }
 
-pub fn render(analysis: &Analysis, board: &Board) -> Result<String> {
-    let distinct = distinct_starts(analysis, board)?;
+pub fn render(analysis: &Analysis) -> String {
+    let distinct = distinct_starts(analysis);
     let sections = [
-        maps(analysis, board),
+        maps(analysis),
         starts_table(analysis, &distinct),
         pairs_table(analysis, &distinct),
         details(analysis, &distinct),
-        totals(analysis, board),
+        totals(analysis),
     ];
-    Ok(sections.into_iter().filter(|section| !section.is_empty()).collect::<Vec<_>>().join("\n"))
+    sections.into_iter().filter(|section| !section.is_empty()).collect::<Vec<_>>().join("\n")
 }
 
-fn distinct_starts<'a>(analysis: &'a Analysis, board: &Board) -> Result<Vec<Distinct<'a>>> {
+fn distinct_starts(analysis: &Analysis) -> Vec<Distinct<'_>> {
+    let board = &analysis.board;
     let least_image = |holes: Position, fixed: &[Position]| {
         let keeps = |symmetry: &&Symmetry| fixed.iter().all(|&set| symmetry.fixes(set));
         board.symmetries().iter().filter(keeps).map(|symmetry| symmetry.position(holes)).min()
     };
     let mut rows: Vec<(_, Distinct)> = Vec::new();
     for start in &analysis.starts {
-        let vacant = board.holes_named(&start.vacant.join(" "))?;
-        let holes = start.finishes.iter().map(|finish| board.hole(&finish.hole)).collect::<Result<Vec<_>, _>>()?;
         // With `--finish`, two starts are alike only under a symmetry that keeps that hole in place, unless
         // it moves with the start.
-        let asked = holes.iter().copied().collect();
+        let (vacant, asked) = (start.vacant, start.finishes.iter().map(|finish| finish.hole).collect());
         let key = least_image(vacant, &[if analysis.request.is_of_complements() { board.full() } else { asked }]);
         if let Some((_, row)) = rows.iter_mut().find(|row| row.0 == key) {
             row.alike += 1;
             continue;
         }
         let mut seen = HashSet::new();
-        let finishes = start.finishes.iter().zip(holes).filter(|&(finish, hole)| {
-            finish.verdict != VerdictKind::Impossible && seen.insert(least_image(hole.into(), &[asked, vacant]))
+        let finishes = start.finishes.iter().filter(|finish| {
+            finish.verdict.kind() != VerdictKind::Impossible
+                && seen.insert(least_image(finish.hole.into(), &[asked, vacant]))
         });
-        rows.push((key, Distinct { start, alike: 1, finishes: finishes.map(|(finish, _)| finish).collect() }));
+        rows.push((key, Distinct { start, alike: 1, finishes: finishes.collect() }));
     }
-    Ok(rows.into_iter().map(|(_, row)| row).collect())
+    rows.into_iter().map(|(_, row)| row).collect()
 }
 
 /// Solvable if any is, else unknown if any is; `None` if there are none.
 fn best_verdict<'a>(finishes: impl Iterator<Item = &'a Finish>) -> Option<VerdictKind> {
-    finishes.map(|finish| finish.verdict).min_by_key(|verdict| match verdict {
+    finishes.map(|finish| finish.verdict.kind()).min_by_key(|verdict| match verdict {
         VerdictKind::Solvable => 0,
         VerdictKind::Unknown => 1,
         VerdictKind::Impossible => 2,
@@ -78,8 +74,8 @@ fn best_verdict<'a>(finishes: impl Iterator<Item = &'a Finish>) -> Option<Verdic
 }
 
 /// The board with its solvable starts marked, and with the number of starts that reach each hole.
-fn maps(analysis: &Analysis, board: &Board) -> String {
-    let mut used = Vec::new();
+fn maps(analysis: &Analysis) -> String {
+    let (board, mut used) = (&analysis.board, Vec::new());
     let mut mark = |verdict: Option<VerdictKind>, solvable: String| {
         used.push(verdict);
         match verdict {
@@ -90,16 +86,17 @@ fn maps(analysis: &Analysis, board: &Board) -> String {
         }
     };
     let finishes = draw(board, |hole: Hole| {
-        let name = board.hole_name(hole);
-        let ends = || analysis.starts.iter().flat_map(|start| &start.finishes).filter(|finish| finish.hole == name);
-        mark(best_verdict(ends()), ends().filter(|finish| finish.verdict == VerdictKind::Solvable).count().to_string())
+        let ends = || analysis.starts.iter().flat_map(|start| &start.finishes).filter(|finish| finish.hole == hole);
+        mark(
+            best_verdict(ends()),
+            ends().filter(|finish| finish.verdict.kind() == VerdictKind::Solvable).count().to_string(),
+        )
     });
     let mut text = format!("{}\n{finishes}", style("Starts that can finish in each hole").bold());
     let mut key = Vec::new();
     if analysis.starts.iter().any(|start| start.vacant.len() == 1) {
         let starts = draw(board, |hole| {
-            let vacant = [board.hole_name(hole)];
-            let starts = analysis.starts.iter().filter(|start| start.vacant == vacant);
+            let starts = analysis.starts.iter().filter(|start| start.vacant == hole.into());
             mark(best_verdict(starts.flat_map(|start| &start.finishes)), "*".to_owned())
         });
         text = beside(&format!("{}\n{starts}", style("Solvable starts").bold()), &text);
@@ -132,19 +129,21 @@ fn fields(analysis: &Analysis, subject: Subject) -> impl Iterator<Item = Field> 
 }
 
 fn starts_table(analysis: &Analysis, distinct: &[Distinct]) -> String {
-    let asked: Vec<_> = fields(analysis, Subject::Start).filter(is_figure).collect();
+    let asked: Vec<_> = fields(analysis, Subject::Start).filter(|field| field.kind().is_number()).collect();
     let mut columns = Columns::default().left("start", 0).right("alike", 0).left("best", 0);
     for field in &asked {
         columns = columns.right(field.heading(), 0);
     }
     let mut rows = Vec::new();
     for Distinct { start, alike, .. } in distinct {
-        let best = counted(start.fewest_pegs, "peg") + if start.fewest_pegs_proved { "" } else { " found" };
-        let mut cells = vec![start.vacant.join(","), alike.to_string(), best];
+        let best = counted(start.fewest.pegs, "peg") + if start.fewest.proved { "" } else { " found" };
+        let mut cells = vec![analysis.board.hole_names(start.vacant).join(","), alike.to_string(), best];
         cells.extend(asked.iter().map(|&field| figure(start.get(field)).unwrap_or_default()));
-        let holes = start.finishes.iter().filter_map(|finish| match finish.verdict {
-            VerdictKind::Solvable => Some(finish.hole.clone()),
-            VerdictKind::Unknown => Some(tinted(format!("{}?", finish.hole), finish.verdict).to_string()),
+        let holes = start.finishes.iter().filter_map(|finish| match finish.verdict.kind() {
+            VerdictKind::Solvable => Some(analysis.board.hole_name(finish.hole)),
+            VerdictKind::Unknown => {
+                Some(tinted(analysis.board.hole_name(finish.hole) + "?", finish.verdict.kind()).to_string())
+            }
             VerdictKind::Impossible => None,
         });
         let holes = Some(holes.collect::<Vec<_>>().join(" ")).filter(|holes| !holes.is_empty());
@@ -154,7 +153,7 @@ fn starts_table(analysis: &Analysis, distinct: &[Distinct]) -> String {
         }
     }
     let mut text = columns.left("finishes", 0).table(&rows);
-    if distinct.iter().any(|row| !row.start.fewest_pegs_proved) {
+    if distinct.iter().any(|row| !row.start.fewest.proved) {
         text += &format!("{}\n", style("\"found\" is the best result seen; fewer pegs are not ruled out.").dim());
     }
     text
@@ -162,12 +161,13 @@ fn starts_table(analysis: &Analysis, distinct: &[Distinct]) -> String {
 
 /// The measures of each distinct pair that is not impossible.
 fn pairs_table(analysis: &Analysis, distinct: &[Distinct]) -> String {
-    let asked: Vec<_> = fields(analysis, Subject::Pair).filter(is_figure).collect();
+    let asked: Vec<_> = fields(analysis, Subject::Pair).filter(|field| field.kind().is_number()).collect();
     let row = |start: &Start, finish: &Finish| {
-        let cells = asked.iter().map(|&field| {
-            figures::figure_or_bounds(field, finish.get(field), (finish.shortest_at_least, finish.shortest_at_most))
-        });
-        [start.vacant.join(","), finish.hole.clone()].into_iter().chain(cells.map(Option::unwrap_or_default)).collect()
+        let cells = asked.iter().map(|&field| figure(finish.get(field)));
+        [analysis.board.hole_names(start.vacant).join(","), analysis.board.hole_name(finish.hole)]
+            .into_iter()
+            .chain(cells.map(Option::unwrap_or_default))
+            .collect()
     };
     let rows: Vec<_> = distinct.iter().flat_map(|of| of.finishes.iter().map(|finish| row(of.start, finish))).collect();
     if asked.is_empty() || rows.is_empty() {
@@ -181,32 +181,36 @@ fn pairs_table(analysis: &Analysis, distinct: &[Distinct]) -> String {
 fn details(analysis: &Analysis, distinct: &[Distinct]) -> String {
     let [Distinct { start, finishes, .. }] = distinct else {
         let mut all = [Subject::Start, Subject::Pair].into_iter().flat_map(|subject| fields(analysis, subject));
-        return if all.any(|field| !is_figure(&field)) {
+        return if all.any(|field| !field.kind().is_number()) {
             "For games and counts by level, choose one --start or use --format json.\n"
         } else {
             ""
         }
         .to_owned();
     };
-    let vacant = start.vacant.join(",");
-    let mut sections = Vec::from_iter(
-        Field::of(Subject::Start)
-            .filter_map(|field| figures::section(&format!("{} from {vacant}", field.title()), start.get(field))),
-    );
+    let vacant = analysis.board.hole_names(start.vacant).join(",");
+    let write = &|game: &Solution| game.write(&analysis.board, Notation::Standard);
+    let mut sections =
+        Vec::from_iter(Field::of(Subject::Start).filter_map(|field| {
+            figures::section(&format!("{} from {vacant}", field.title()), start.get(field), write)
+        }));
     for finish in finishes {
-        let pair = format!("{vacant} to {}", finish.hole);
-        if let Some(solution) = finish.solution.as_ref().filter(|solution| !solution.is_empty()) {
-            sections.push(format!("{}\n{}", style(&pair).bold(), paragraph(solution)));
-        }
+        let pair = format!("{vacant} to {}", analysis.board.hole_name(finish.hole));
+        sections.extend(
+            finish
+                .verdict
+                .solution()
+                .and_then(|game| figures::section(&pair, Measured::Known(game.clone().into()), write)),
+        );
         sections.extend(
             Field::of(Subject::Pair)
-                .filter_map(|field| figures::section(&format!("{}, {pair}", field.title()), finish.get(field))),
+                .filter_map(|field| figures::section(&format!("{}, {pair}", field.title()), finish.get(field), write)),
         );
     }
     sections.join("\n")
 }
 
-fn totals(analysis: &Analysis, board: &Board) -> String {
+fn totals(analysis: &Analysis) -> String {
     let summary = &analysis.summary;
     let (at_least_first, at_least) = if summary.unknown_pairs > 0 { ("At least ", "at least ") } else { ("", "") };
     let distinct = format!(", {at_least}{} distinct", summary.distinct_solvable_pairs);
@@ -215,7 +219,7 @@ fn totals(analysis: &Analysis, board: &Board) -> String {
         summary.solvable_starts,
         counted(analysis.starts.len(), "start"),
         counted(summary.solvable_pairs, "solvable pair"),
-        if board.knows_symmetries() { &distinct } else { "" },
+        if analysis.board.knows_symmetries() { &distinct } else { "" },
     );
     match summary.fewest_moves.and_then(|moves| Some((moves.at_least, moves.at_most?))) {
         Some((at_least, at_most)) if at_least < at_most => {

@@ -1,18 +1,16 @@
 //! `pegsol export`: the winning or the reachable positions, as a NumPy array or as text.
 
-mod destination;
+use std::{io::Write, path::PathBuf};
 
-use std::{io, path::PathBuf};
-
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use bytesize::ByteSize;
 use clap::ValueEnum;
 use pegsol_analyzer::{Count, Limit, PositionEncoding, PositionSet, Solver};
 use pegsol_core::Position;
 
-use self::destination::Destination;
 use crate::{
     args::{
+        destination::Destination,
         flags::{EngineFlag, Limits, Work},
         setup::{GoalFlags, StartFlags},
     },
@@ -55,19 +53,6 @@ enum Set {
     Reachable,
 }
 
-/// Why the writing ended early.
-enum Stop {
-    Limit(Limit),
-    Write(io::Error),
-    Read(pegsol_analyzer::Error),
-}
-
-impl From<pegsol_analyzer::Error> for Stop {
-    fn from(error: pegsol_analyzer::Error) -> Self {
-        Self::Read(error)
-    }
-}
-
 pub fn run(args: Args, limits: &Limits) -> Result<Exit> {
     let puzzle = args.start.one_puzzle(&args.goal)?;
     let (board, start) = (&puzzle.start.board, puzzle.start.pegs);
@@ -75,13 +60,8 @@ pub fn run(args: Args, limits: &Limits) -> Result<Exit> {
         !args.distinct || board.knows_symmetries(),
         "this board has too many symmetries to list, so its distinct positions are not known; leave out --distinct"
     );
-    let cannot_write = || format!("cannot write {}", args.output.display());
+    let destination = Destination::new(Some(&args.output))?;
     let work = limits.begin(EngineFlag::Census)?;
-    // A bad path shows now, and not after the census. The file itself is not there until that is over.
-    let is_pipe = args.output.exists() && !args.output.is_file() && !args.output.is_dir();
-    if !is_pipe {
-        Destination::open(&args.output).with_context(cannot_write)?;
-    }
     let (found, kind) = match args.set {
         Set::Winning => (Solver::new(board).winning_positions(start, puzzle.goal, &work.control)?, "winning"),
         Set::Reachable => (Solver::new(board).reachable_positions(start, puzzle.goal, &work.control)?, "reachable"),
@@ -100,37 +80,34 @@ pub fn run(args: Args, limits: &Limits) -> Result<Exit> {
         let (count, size) = (Count::from(count).grouped(), ByteSize(bytes).display().iec());
         work.progress.clear_for(|| output::note(&format!("{count} {distinct}{kind} position{plural}, {size}")));
     }
-    let destination = Destination::open(&args.output).with_context(cannot_write)?;
-    destination.check_room(bytes).with_context(cannot_write)?;
-    match write(&positions, (args.distinct, count), encoding, destination, &work) {
-        Err(Stop::Limit(limit)) => Ok(stopped(limit, &work)),
-        Err(Stop::Read(error)) => Err(error.into()),
-        Err(Stop::Write(error)) if error.kind() != io::ErrorKind::BrokenPipe => Err(error).with_context(cannot_write),
-        Ok(()) | Err(Stop::Write(_)) => Ok(Exit::of(count > 0, None)),
+    match destination.write(bytes, |file| write(&positions, (args.distinct, count), encoding, file, &work)) {
+        Err(error) if let Some(&limit) = error.downcast_ref() => Ok(stopped(limit, &work)),
+        written => written.map(|()| Exit::of(count > 0, None)),
     }
 }
 
+/// A [`Limit`] that stops it is an error, so that no file is left.
 fn write(
     positions: &PositionSet,
     (distinct, count): (bool, u64),
     encoding: PositionEncoding,
-    mut destination: Destination,
+    file: &mut dyn Write,
     work: &Work,
-) -> Result<(), Stop> {
+) -> Result<()> {
     let (mut bytes, mut done) = (encoding.header(count), 0);
     let visit = |batch: &[Position]| {
         encoding.append(batch, &mut bytes);
         done += batch.len() as u64;
         if bytes.len() >= WRITE_BYTES {
-            work.control.check().map_err(Stop::Limit)?;
-            destination.write_all(&bytes).map_err(Stop::Write)?;
+            work.control.check()?;
+            file.write_all(&bytes)?;
             work.progress.count("positions written", done, Some(count));
             bytes.clear();
         }
-        Ok::<(), Stop>(())
+        anyhow::Ok(())
     };
     if distinct { positions.for_each_distinct(visit) } else { positions.for_each(visit) }?;
-    destination.write_all(&bytes).and_then(|()| destination.finish()).map_err(Stop::Write)
+    Ok(file.write_all(&bytes)?)
 }
 
 fn stopped(limit: Limit, work: &Work) -> Exit {

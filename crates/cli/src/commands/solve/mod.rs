@@ -6,8 +6,6 @@ mod pack;
 mod page;
 mod printer;
 mod rows;
-mod turns;
-mod workers;
 
 use std::{path::PathBuf, time::Duration};
 
@@ -92,11 +90,16 @@ impl Args {
         if self.shortest { self.measures().with(Measure::Shortest) } else { self.measures() }
     }
 
+    /// That takes a census of the winning positions, which the measures outside `all` may do without.
+    fn counts_first_jumps(&self) -> bool {
+        Measures::all().iter().any(|measure| self.measures().has(measure))
+    }
+
     fn problem(&self, puzzle: &Puzzle) -> Problem {
         Problem::new(puzzle.start.pegs, puzzle.goal)
-            .shortest(self.shortest)
             .max_moves(self.max_moves)
-            .measures(self.measures())
+            .measures(self.wanted())
+            .first_jumps(self.counts_first_jumps())
     }
 
     fn begin(&self, limits: &Limits) -> Result<(Work, SolveFolder)> {
@@ -123,7 +126,7 @@ pub fn run(args: Args, limits: &Limits) -> Result<Exit> {
     if let Some(entries) = args.start.source.pack(&source)? {
         let (work, folder) = args.begin(limits)?;
         let exit = pack::run(&args, &source.label(), entries, &work, &folder);
-        folder.save()?;
+        folder.close()?;
         return exit;
     }
     let puzzle = args.start.puzzle(args.start.source.entry(&source)?, &args.goal)?;
@@ -146,7 +149,7 @@ pub fn run(args: Args, limits: &Limits) -> Result<Exit> {
 
 fn solve(args: &Args, puzzle: Puzzle, limits: &Limits) -> Result<Outcome> {
     let ((work, folder), solver) = (args.begin(limits)?, Solver::new(&puzzle.start.board));
-    let solved = folder.resume(&solver, folder.recall(&solver, &args.problem(&puzzle))?, &work.control)?;
-    folder.save()?;
+    let solved = folder.solve(&solver, &args.problem(&puzzle), &work.control)?;
+    folder.close()?;
     Ok(args.outcome(puzzle, solved, None, &work.control))
 }

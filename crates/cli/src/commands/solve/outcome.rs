@@ -1,6 +1,6 @@
 //! The result for one position, which every format shows. It serializes as `pegsol-solution`.
 
-use pegsol_analyzer::{Field, Solved, Value, analysis::Measured};
+use pegsol_analyzer::Solved;
 use pegsol_core::{Notation, Solution};
 use serde::{Serialize, Serializer};
 
@@ -8,10 +8,7 @@ use crate::{
     args::setup::{Head, Puzzle},
     exit::Exit,
     terminal::{table::paragraph, text::stopped_short},
-    views::figures,
 };
-
-pub const FORMAT: &str = "pegsol-solution";
 
 pub struct Outcome {
     pub puzzle: Puzzle,
@@ -26,7 +23,7 @@ pub struct Outcome {
 
 impl Outcome {
     pub fn head(&self) -> Head {
-        let mut head = self.puzzle.head(FORMAT);
+        let mut head = self.puzzle.head(Solved::FORMAT);
         head.level = self.level;
         head
     }
@@ -36,22 +33,6 @@ impl Outcome {
         game.write_counting(&self.puzzle.start.board, self.notation, self.puzzle.start.count_from)
     }
 
-    /// A field, which is in that notation if it is a game.
-    pub fn get(&self, field: Field) -> Measured<Value> {
-        let rewritten =
-            |value: Value| value.game(&self.puzzle.start.board).map_or(value, |game| Value::Game(self.write(&game)));
-        self.solved.get(field).map(rewritten)
-    }
-
-    /// One of its figures as text, or `None` if it was not asked for.
-    pub fn figure(&self, field: Field) -> Option<String> {
-        figures::figure_or_bounds(
-            field,
-            self.solved.get(field),
-            (self.solved.shortest_at_least, self.solved.shortest_at_most),
-        )
-    }
-
     /// What stopped the work, and how to go on.
     pub fn ending(&self) -> Option<String> {
         Some(paragraph(&format!("Incomplete: {}.", stopped_short(self.solved.limit?, self.is_timed))))
@@ -59,7 +40,7 @@ impl Outcome {
 
     /// How many of the first jumps win, such as `2 of 4`, if that was asked.
     pub fn first_jumps(&self) -> Option<String> {
-        let all = self.solved.first_jumps?;
+        let all = self.solved.first_jumps()?;
         Some(
             self.solved
                 .winning_first_jumps
@@ -82,6 +63,6 @@ impl Serialize for Outcome {
             #[serde(flatten)]
             solved: T,
         }
-        Json { head: self.head(), solved: self.solved.with_notation(&|game| self.write(game)) }.serialize(serializer)
+        Json { head: self.head(), solved: self.solved.to_json(&|game| self.write(game)) }.serialize(serializer)
     }
 }

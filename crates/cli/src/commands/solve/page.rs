@@ -1,9 +1,6 @@
 //! One position's result in full, for people.
 
-use pegsol_analyzer::{
-    Field, Verdict,
-    analysis::{Measured, VerdictKind},
-};
+use pegsol_analyzer::{Field, Measured, Verdict, VerdictKind};
 use pegsol_core::{Notation, Position, Solution};
 
 use super::outcome::Outcome;
@@ -11,7 +8,7 @@ use crate::{
     terminal::{table::paragraph, text::counted},
     views::{
         explain,
-        figures::{self, is_figure},
+        figures::{self, figure},
         picture,
     },
 };
@@ -30,7 +27,9 @@ pub fn render(outcome: &Outcome, steps: bool) -> String {
         Verdict::Impossible(reason) => explain::impossible(puzzle, reason, solved.fewest),
         Verdict::Unknown(limit) => explain::unknown(*limit, outcome.is_timed),
     };
-    let long = Field::ALL.iter().map(|&field| figures::section(&field.title(), outcome.get(field)));
+    let long = Field::ALL
+        .iter()
+        .map(|&field| figures::section(&field.title(), solved.get(field), &|game| outcome.write(game)));
     let ending = outcome.ending().filter(|_| solved.verdict.kind() != VerdictKind::Unknown);
     let sections = [measures(outcome)].into_iter().chain(long).chain([ending]).flatten();
     sections.fold(picture::puzzle(puzzle) + &verdict, |page, section| page + "\n" + &section)
@@ -44,7 +43,7 @@ fn solvable(outcome: &Outcome, solution: &Solution, with_steps: bool) -> String 
         counted(solution.moves().count(), "move"),
         match outcome.solved.shortest {
             Measured::Absent => "",
-            Measured::Unknown => " (the fewest found)",
+            Measured::Unknown | Measured::Between(_) => " (the fewest found)",
             Measured::Known(_) => " (the fewest possible)",
         },
         start.board.hole_names(solution.jumps().iter().fold(start.pegs, |pegs, jump| pegs ^ jump.mask())).join(" "),
@@ -73,7 +72,10 @@ fn steps(outcome: &Outcome, solution: &Solution) -> String {
 }
 
 fn measures(outcome: &Outcome) -> Option<String> {
-    let lines = Field::ALL.iter().copied().filter(is_figure).map(|field| (field.title(), outcome.figure(field)));
+    let lines = Field::ALL
+        .iter()
+        .filter(|field| field.kind().is_number())
+        .map(|&field| (field.title(), figure(outcome.solved.get(field))));
     let lines = lines.chain([("First jumps that win".to_owned(), outcome.first_jumps())]);
     let lines = lines.filter_map(|(name, value)| Some(format!("{name:22}{}\n", value?)));
     Some(lines.collect::<String>()).filter(|lines| !lines.is_empty())

@@ -2,14 +2,10 @@
 
 use anyhow::{Result, bail};
 use console::measure_text_width;
-use pegsol_analyzer::{Limit, analysis::VerdictKind};
+use pegsol_analyzer::{Limit, Solved, VerdictKind};
 use serde::Serialize;
 
-use super::{
-    Args, Format,
-    outcome::{FORMAT, Outcome},
-    page, rows,
-};
+use super::{Args, Format, outcome::Outcome, page, rows};
 use crate::{
     args::{flags::Work, setup::Head, source::Entry},
     exit::Exit,
@@ -23,7 +19,7 @@ use crate::{
 /// The most ways of reading that a table states.
 const MAX_READINGS: usize = 20;
 
-pub enum Layout {
+pub enum PackLayout {
     Table(rows::Table),
     /// Each level in full, with the board after each move.
     Steps,
@@ -41,7 +37,7 @@ pub struct Printed {
     read_as: Option<String>,
 }
 
-impl Layout {
+impl PackLayout {
     pub fn new(args: &Args, total: usize, preview: &[Entry]) -> Result<Self> {
         Ok(match args.format {
             Format::Table if args.steps => Self::Steps,
@@ -104,24 +100,19 @@ struct Unread {
 }
 
 pub struct Printer<'a> {
-    layout: &'a Layout,
+    layout: &'a PackLayout,
     label: &'a str,
     work: &'a Work,
     total: usize,
-    tally: Tally,
+    tally: LevelCounts,
     /// How the levels of a table were read, each way with the first level that was. The way of level 1 stands above
     /// the table, and the others below it.
     readings: Vec<(String, usize)>,
 }
 
 impl<'a> Printer<'a> {
-    pub fn new(layout: &'a Layout, label: &'a str, work: &'a Work, total: usize) -> Self {
-        Self { layout, label, work, total, tally: Tally::default(), readings: Vec::new() }
-    }
-
-    /// How many levels have yet to be printed.
-    pub fn left(&self) -> usize {
-        self.total - self.tally.done
+    pub fn new(layout: &'a PackLayout, label: &'a str, work: &'a Work, total: usize) -> Self {
+        Self { layout, label, work, total, tally: LevelCounts::default(), readings: Vec::new() }
     }
 
     /// The exit code for the levels so far.
@@ -133,7 +124,7 @@ impl<'a> Printer<'a> {
     pub fn run_out_of_time(&mut self) -> Result<()> {
         const LINES_AT_ONCE: usize = 1024;
         let unread = |number| {
-            let mut head = Head::new(FORMAT);
+            let mut head = Head::new(Solved::FORMAT);
             head.level = Some(number);
             self.layout.data_row(&Unread { head, verdict: VerdictKind::Unknown, stopped: Limit::Time.into() })
         };
@@ -145,7 +136,7 @@ impl<'a> Printer<'a> {
     }
 
     pub fn summarize(&self) -> Result<()> {
-        if matches!(self.layout, Layout::Table(_) | Layout::Steps) {
+        if matches!(self.layout, PackLayout::Table(_) | PackLayout::Steps) {
             let others = self.readings.iter().filter(|(_, level)| *level > 1);
             let others = others.map(|(how, level)| format!("First at level {level}: {}", picture::reading(how)));
             self.work.progress.print(&(self.tally.summary(self.total) + &String::from_iter(others)))?;
@@ -155,7 +146,7 @@ impl<'a> Printer<'a> {
 
     pub fn print(&mut self, printed: Printed) -> Result<Pipe> {
         let mut text = String::new();
-        if let (Layout::Table(_), Some(how)) = (self.layout, printed.read_as)
+        if let (PackLayout::Table(_), Some(how)) = (self.layout, printed.read_as)
             && self.readings.len() < MAX_READINGS
             && self.readings.iter().all(|(known, _)| *known != how)
         {
@@ -179,14 +170,14 @@ impl<'a> Printer<'a> {
 }
 
 #[derive(Default)]
-struct Tally {
+struct LevelCounts {
     done: usize,
     /// Solvable, impossible, unknown and bad.
     kinds: [usize; 4],
     exit: Exit,
 }
 
-impl Tally {
+impl LevelCounts {
     fn add(&mut self, verdict: Option<VerdictKind>, exit: Exit) {
         self.done += 1;
         self.kinds[verdict.map_or(3, |verdict| verdict as usize)] += 1;

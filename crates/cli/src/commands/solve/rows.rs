@@ -2,19 +2,19 @@
 
 use anyhow::Result;
 use console::truncate_str;
-use pegsol_analyzer::{Field, Kind, Measures, Solved, Verdict};
+use pegsol_analyzer::{Field, GoalInfo, Kind, Solved, Verdict};
 use pegsol_report::text::csv_line;
 use serde::Serialize;
 use serde_json::Value;
 
 use super::{Args, outcome::Outcome};
 use crate::{
-    args::setup::{GoalJson, Head},
+    args::setup::Head,
     terminal::{
         table::Columns,
         text::{counted, inert},
     },
-    views::{figures::is_figure, picture::tinted},
+    views::{figures::figure, picture::tinted},
 };
 
 /// The fields that were asked for and that `fit`, with the fewest moves first, next to the solution's own moves.
@@ -23,10 +23,6 @@ fn fields(args: &Args, fit: fn(&Field) -> bool) -> Vec<Field> {
         Field::ALL.iter().copied().filter(|&field| args.wanted().gives(field) && fit(&field)).collect();
     fields.sort_by_key(|&field| field != Field::Shortest);
     fields
-}
-
-fn counts_first_jumps(args: &Args) -> bool {
-    Measures::all().iter().any(|measure| args.measures().has(measure))
 }
 
 /// A pack as a table. Rows are printed as they come, so the widths are fixed beforehand.
@@ -38,13 +34,13 @@ pub struct Table {
 impl Table {
     /// `name_width` is 0 for a pack whose levels have no names.
     pub fn new(args: &Args, name_width: usize) -> Self {
-        let fields = fields(args, is_figure);
+        let fields = fields(args, |field| field.kind().is_number());
         let columns = Columns::default().left("level", name_width).right("holes", 0).right("pegs", 0);
         let mut columns = columns.left("goal", 6).left("verdict", 10);
         for field in &fields {
             columns = columns.right(field.heading(), if field.kind() == Kind::Count { 13 } else { 9 });
         }
-        if counts_first_jumps(args) {
+        if args.counts_first_jumps() {
             columns = columns.right("first jumps", 0);
         }
         Self { columns: columns.left("solution", 0), fields }
@@ -57,14 +53,14 @@ impl Table {
     pub fn row(&self, outcome: &Outcome) -> String {
         let (start, solved, head) = (&outcome.puzzle.start, &outcome.solved, outcome.head());
         let goal = match &head.goal {
-            Some(GoalJson::Holes(holes)) => holes.join(","),
-            Some(GoalJson::PegsLeft { pegs_left }) => counted(pegs_left, "peg"),
+            Some(GoalInfo::Holes(holes)) => holes.join(","),
+            Some(GoalInfo::PegsLeft { pegs_left }) => counted(pegs_left, "peg"),
             _ => "any".to_owned(),
         };
         let verdict = solved.verdict.kind();
         let mut cells = vec![level_label(&head), start.board.hole_count().to_string()];
         cells.extend([start.pegs.len().to_string(), goal, tinted(word(verdict), verdict).to_string()]);
-        cells.extend(self.fields.iter().map(|&field| outcome.figure(field).unwrap_or_else(|| "-".to_owned())));
+        cells.extend(self.fields.iter().map(|&field| figure(solved.get(field)).unwrap_or_else(|| "-".to_owned())));
         cells.extend(
             outcome
                 .first_jumps()
@@ -114,7 +110,7 @@ impl Csv {
         let mut fields = vec!["level", "name", "grid", "holes", "pegs", "goal", "verdict", "reason"];
         fields.extend(["fewest_pegs", "fewest_pegs_proved", "solution", "jumps", "moves", "left"]);
         fields.extend(self::fields(args, |field| !field.kind().is_table()).into_iter().map(Solved::key));
-        if counts_first_jumps(args) {
+        if args.counts_first_jumps() {
             fields.extend(["first_jumps", "winning_first_jumps"]);
         }
         fields.extend(["limit", "error"]);

@@ -24,7 +24,10 @@ use super::{
     lines::{self, LineKind},
     outlet::{Outlet, entry},
 };
-use crate::args::{advice, input, source};
+use crate::{
+    args::{advice, input, source},
+    commands::page,
+};
 
 /// How many groups of boards may wait for the workers.
 const GROUPS_AHEAD: usize = 8;
@@ -32,9 +35,6 @@ const GROUPS_AHEAD: usize = 8;
 const PATIENCE: Duration = Duration::from_millis(20);
 /// A survey that is over by this time is spared the counting of its boards.
 const BEFORE_COUNTING: Duration = Duration::from_secs(1);
-
-/// What a survey writes in its folder, which may be the one that has its boards.
-pub const WRITTEN: [&str; 2] = ["survey.jsonl", "report.html"];
 
 #[derive(Clone)]
 pub struct Inputs {
@@ -76,7 +76,9 @@ impl Inputs {
     pub fn read_meanwhile(self) -> Result<impl Iterator<Item = Vec<Entry>>> {
         let (sender, groups) = mpsc::sync_channel(GROUPS_AHEAD);
         let mut send = move |group| sender.send(group).map_or(ControlFlow::Break(()), ControlFlow::Continue);
-        thread::Builder::new().spawn(move || self.read(&mut send)).context("cannot start a thread")?;
+        thread::Builder::new()
+            .spawn(move || self.read(&mut send))
+            .context("cannot start the thread that reads the boards; raise the limit on processes")?;
         Ok(std::iter::from_fn(move || match groups.recv_timeout(PATIENCE) {
             Err(RecvTimeoutError::Timeout) => Some(Vec::new()),
             group => group.ok(),
@@ -84,7 +86,7 @@ impl Inputs {
     }
 
     /// The number of boards, for the progress to show. It comes from a second reading, so never for a pipe.
-    pub fn count_meanwhile(&self, is_quiet: bool) -> Result<Arc<OnceLock<u64>>> {
+    pub fn count_meanwhile(&self, is_quiet: bool) -> Arc<OnceLock<u64>> {
         let is_pipe = |path: &PathBuf| input::is_stdin(path) || path.exists() && !path.is_file() && !path.is_dir();
         let (total, inputs) = (Arc::new(OnceLock::new()), self.clone());
         let result = Arc::clone(&total);
@@ -98,9 +100,10 @@ impl Inputs {
             total.set(boards)
         };
         if !is_quiet && !self.paths.iter().any(is_pipe) {
-            thread::Builder::new().spawn(count).context("cannot start a thread")?;
+            // Without it, only the time left is not shown.
+            let _ = thread::Builder::new().spawn(count);
         }
-        Ok(result)
+        result
     }
 
     fn read_one(&self, path: &Path, outlet: &mut Outlet) -> Result<ControlFlow<()>> {
@@ -138,7 +141,8 @@ fn files_in(folder: &Path) -> Result<Vec<PathBuf>> {
     let mut files: Vec<PathBuf> = listing.map_err(|error| input::cannot_read(folder, error))?;
     files.retain(|path| !path.is_dir() && !name_of(path).starts_with('.'));
     if SurveyFolder::is_at(folder) {
-        files.retain(|path| !WRITTEN.contains(&&*name_of(path)));
+        // The folder of the boards may be the survey's own.
+        files.retain(|path| !path.ends_with("survey.jsonl") && !page::is_ours(path));
     }
     files.sort();
     ensure!(!files.is_empty(), "the folder {} has no files; name the folder that has the boards", input::label(folder));

@@ -47,6 +47,8 @@ pub struct Listener<'a> {
     /// `None` if only the totals are printed.
     layout: Option<Layout>,
     has_heading: bool,
+    /// Whether the rows go to a folder too, and so are wanted even if nobody reads on.
+    is_saved: bool,
     progress: &'a Progress,
     /// How many boards the input has, once they have been counted.
     boards: Arc<OnceLock<u64>>,
@@ -64,10 +66,19 @@ impl<'a> Listener<'a> {
         });
         let report = (args.out.is_some() && args.shard.is_none()).then(|| SurveyReport::new(request.clone()));
         let heard = Heard { pipe: Pipe::Open, is_cut: false, is_listed: false, remarks: Vec::new(), report };
-        Self { layout, has_heading: false, progress, boards, shard: args.shard.unwrap_or((1, 1)), heard, failure: None }
+        Self {
+            layout,
+            has_heading: false,
+            is_saved: args.out.is_some(),
+            progress,
+            boards,
+            shard: args.shard.unwrap_or((1, 1)),
+            heard,
+            failure: None,
+        }
     }
 
-    /// Breaks if the rows can no longer be printed.
+    /// Breaks if the rows have nowhere to go.
     pub fn hear(&mut self, event: SurveyEvent<'_>) -> ControlFlow<()> {
         match event {
             SurveyEvent::Rows(rows) => {
@@ -90,7 +101,7 @@ impl<'a> Listener<'a> {
             SurveyEvent::Listed => self.heard.is_listed = true,
             _ => {}
         }
-        if self.failure.is_some() || self.heard.pipe == Pipe::Closed {
+        if self.failure.is_some() || self.heard.pipe == Pipe::Closed && !self.is_saved {
             ControlFlow::Break(())
         } else {
             ControlFlow::Continue(())

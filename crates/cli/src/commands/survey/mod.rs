@@ -18,15 +18,12 @@ use pegsol_core::{Grid, read::Legend};
 use pegsol_report::text::{csv_cell, csv_line};
 use serde_json::json;
 
-use self::{
-    inputs::{Inputs, WRITTEN},
-    listener::Listener,
-};
-use super::page;
+use self::{inputs::Inputs, listener::Listener};
+use super::page::{self, Drawn};
 use crate::{
     args::{
         flags::{EngineFlag, Limits},
-        input, units,
+        units,
     },
     exit::Exit,
     terminal::{
@@ -110,20 +107,19 @@ pub fn run(args: Args, limits: &Limits) -> Result<Exit> {
     }
 
     let work = limits.begin(args.engine)?.saving_every(args.save_every);
-    let mut listener = Listener::new(&args, &request, &work.progress, inputs.count_meanwhile(limits.is_quiet())?);
-    let totals = survey.run(inputs.read_meanwhile()?, &work.control, |event| listener.hear(event))?;
+    let groups = inputs.clone().read_meanwhile()?;
+    let mut listener = Listener::new(&args, &request, &work.progress, inputs.count_meanwhile(limits.is_quiet()));
+    let totals = survey.run(groups, &work.control, |event| listener.hear(event))?;
     let (heard, time_left) = (listener.finish()?, work.control.time_left());
     drop(work);
-    if heard.pipe == Pipe::Closed {
+    if heard.pipe == Pipe::Closed && args.out.is_none() {
         return Ok(Exit::Done);
     }
 
     let report = heard.report.filter(|_| heard.is_listed).zip(args.out.as_deref());
     let reported = report.map(|(report, folder)| page::write(folder, time_left, move || Ok(report.to_html())));
     let mut ending = args.ending(&totals, heard.is_cut, time_left.is_some());
-    if let Some(folder) = args.out.as_deref().filter(|_| matches!(reported, Some(Ok(None)))) {
-        ending += &format!("Wrote {} in {}.\n", WRITTEN.join(" and "), input::label(folder));
-    }
+    ending.extend(reported.iter().flatten().map(|page| page.sentence("survey.jsonl")));
     output::print(&match args.format {
         RowFormat::Table if args.totals || totals.boards == 0 => totals::alone(&totals) + &ending,
         RowFormat::Table => format!("\n{}{ending}", totals::sentence(&totals)),
@@ -135,7 +131,7 @@ pub fn run(args: Args, limits: &Limits) -> Result<Exit> {
     if args.format != RowFormat::Table && totals.limit.is_some() && !limits.is_quiet() {
         output::note(&ending);
     }
-    let limit = reported.transpose()?.flatten().or(totals.limit);
+    let limit = reported.transpose()?.and_then(Drawn::limit).or(totals.limit);
     Ok(Exit::of(true, limit).max(if totals.bad > 0 { Exit::Error } else { Exit::Done }))
 }
 

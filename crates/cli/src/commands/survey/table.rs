@@ -5,12 +5,12 @@ use std::path::PathBuf;
 use console::{Alignment, measure_text_width, pad_str, style};
 use pegsol_analyzer::{
     Kind,
-    survey::{Figures, Row, SurveyRequest, extreme_name},
+    survey::{BoardFigures, Row, SurveyRequest, extreme_name},
 };
 
 use crate::{
     terminal::{table::Columns, text::inert},
-    views::figures::figure_or_bounds,
+    views::figures::figure,
 };
 
 /// The column of names is at least this wide, which fits `cross:3,2,3,2`, and grows up to the other width.
@@ -56,7 +56,7 @@ impl RowTable {
         }
     }
 
-    fn cells(&self, figures: &Figures) -> Vec<String> {
+    fn cells(&self, figures: &BoardFigures) -> Vec<String> {
         // While a verdict is unknown, a count that is short of all it could be may yet grow.
         let found = |count: u32, most| format!("{count}{}", if figures.unknown > 0 && count < most { "+" } else { "" });
         let mut cells = vec![figures.holes.to_string(), found(figures.solvable_starts, figures.starts)];
@@ -67,7 +67,7 @@ impl RowTable {
             Some(pegs) => format!("{pegs} found"),
             None => "?".to_owned(),
         });
-        let extreme = |field| figure_or_bounds(field, figures.extreme(field), figures.move_bounds());
+        let extreme = |field| figure(figures.extreme(field));
         cells.extend(self.request.fields().map(|field| extreme(field).unwrap_or_else(|| "-".to_owned())));
         cells.extend(figures.limit.map(|limit| match figures.unknown {
             0 => format!("incomplete ({})", limit.name()),

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
-use pegsol_analyzer::{Lost, Solver, analysis::VerdictKind};
+use pegsol_analyzer::{Lost, Solver, VerdictKind};
 use pegsol_core::{
     Notation, Position, Solution,
     read::{Game, GameOptions, read_game},

@@ -1,7 +1,7 @@
-//! `pegsol verify`: a game, an analysis or a survey.
+//! `pegsol verify`: a game, an analysis, what `solve` wrote, or a survey.
 
-mod analysis;
 mod game;
+mod results;
 mod survey;
 
 use std::{ffi::OsString, path::PathBuf};
@@ -21,10 +21,10 @@ use crate::{
     terminal::output::Format,
 };
 
-/// Check a list of moves, or recheck the solutions and proofs in an analysis, or the rows of a survey
+/// Check a list of moves, or recheck the solutions and proofs in an analysis or from solve, or the rows of a survey
 #[derive(clap::Args, Debug)]
 #[command(
-    override_usage = "pegsol verify [BOARD] --moves <TEXT|FILE> [OPTIONS]\n       pegsol verify <ANALYSIS.json|DIR>",
+    override_usage = "pegsol verify [BOARD] --moves <TEXT|FILE> [OPTIONS]\n       pegsol verify <RESULTS.json|DIR>",
     group = clap::ArgGroup::new("game").multiple(true).requires("moves").args(["vacant", "pegs", "level", "goal", "pegs_left"]),
     after_help = "Examples:
   pegsol verify cross --goal d4 --moves \"d3-f3, d5-d3, c3-e3, f3-d3, d2-d4\"
@@ -63,7 +63,7 @@ pub fn run(args: Args, limits: &Limits) -> Result<Exit> {
     }
     match named.filter(|path| path.exists() || Builtin::named(&path.to_string_lossy()).is_err()) {
         Some(path) if SurveyFolder::is_at(path) => survey::run(&args, path, limits),
-        Some(path) => analysis::run(path, args.format),
+        Some(path) => results::run(path, args.format),
         None => bail!("there is nothing to verify; give --moves for a game, or name an analysis.json"),
     }
 }

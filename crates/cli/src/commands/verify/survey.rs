@@ -6,7 +6,7 @@ use anyhow::Result;
 use pegsol_analyzer::survey::{SurveyAudit, SurveyFolder};
 use serde::Serialize;
 
-use super::{Args, analysis::faults};
+use super::{Args, results::faults};
 use crate::{
     args::flags::Limits,
     exit::Exit,

@@ -50,7 +50,7 @@ fn the_printed_commands_reproduce_the_analysis() {
 #[track_caller]
 fn assert_request_reproduced(request: Request) {
     let analysis = Job::new(request).run(&Control::default()).unwrap().analysis;
-    assert_reproduced(&serde_json::to_value(analysis).unwrap());
+    assert_reproduced(&serde_json::from_str(&analysis.to_json()).unwrap());
 }
 
 /// The whole board, or one start and finish of it.

@@ -1,42 +1,14 @@
 //! A survey's folder survives kills, damage and shards, and refuses another input.
 
-use std::{
-    fs,
-    path::{Path, PathBuf},
-    process::{Command, Stdio},
-    thread,
-    time::Instant,
-};
+use std::{fs, path::PathBuf, process::Stdio, thread, time::Instant};
 
 use fastrand::Rng;
 use serde_json::{Value, json};
-use tempfile::{TempDir, tempdir};
 
 use super::column;
-use crate::support::{Ran, command, pegsol, root, write};
-
-/// A folder in which commands run, with `out` as their `--out`.
-struct Desk(TempDir);
+use crate::support::{Desk, Ran, copy_folder, pegsol, root, write};
 
 impl Desk {
-    fn new() -> Self {
-        Self(tempdir().unwrap())
-    }
-
-    fn command(&self, line: &str) -> Command {
-        let mut command = command(&line.split(' ').collect::<Vec<_>>());
-        command.current_dir(self.0.path());
-        command
-    }
-
-    fn run(&self, line: &str) -> Ran {
-        self.command(line).output().unwrap().into()
-    }
-
-    fn path(&self, file: &str) -> PathBuf {
-        self.0.path().join(file)
-    }
-
     fn status(&self) -> Value {
         self.run("status out --format json").exits(0).json()
     }
@@ -163,15 +135,6 @@ fn damage_is_found_and_mended() {
     assert!(record.exists());
 }
 
-fn copy_folder(from: &Path, to: &Path) {
-    fs::create_dir_all(to).unwrap();
-    for path in fs::read_dir(from).unwrap().map(|file| file.unwrap().path()) {
-        let copy = to.join(path.file_name().unwrap());
-        if path.is_dir() { copy_folder(&path, &copy) } else { fs::copy(&path, &copy).map(drop).unwrap() }
-    }
-}
-
-/// The fixture has a lattice, a bad board, listed lines and graph6. Its input lies in it.
 #[test]
 fn a_folder_of_version_1_opens_and_resumes() {
     let (desk, fixture) = (Desk::new(), root().join("crates/analyzer/tests/fixtures/survey-v1"));

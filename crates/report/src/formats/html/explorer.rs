@@ -4,7 +4,7 @@
 //! not here, since the script reads them from the page. Exact numbers travel as text.
 
 use pegsol_analyzer::{Field, Subject};
-use pegsol_core::{Board, Hole, Position, Symmetry};
+use pegsol_core::{Hole, Position, Symmetry};
 use serde_json::{Map, Value, json};
 
 use crate::{
@@ -36,7 +36,7 @@ pub fn data(checked: &CheckedAnalysis<'_>) -> String {
         "measures": scales.iter().map(legend).collect::<Vec<_>>(),
         "featured": {"start": checked.featured().start, "finish": checked.featured().hole.index()},
         "starts": checked.starts.iter().map(|each| start(checked, each)).collect::<Vec<_>>(),
-        "pairs": distinct.map(|each| (each.id(), pair(board, each, &fields, &scales))).collect::<Map<_, _>>(),
+        "pairs": distinct.map(|each| (each.id(), pair(each, &fields, &scales))).collect::<Map<_, _>>(),
     });
     if !board.grid().is_lattice() {
         // The script cannot tell the hole that is jumped from where the ends lie.
@@ -88,8 +88,8 @@ fn start(checked: &CheckedAnalysis<'_>, start: &CheckedStart<'_>) -> Value {
     })
 }
 
-fn pair(board: &Board, pair: &CheckedPair<'_>, fields: &[Field], scales: &[Scale]) -> Value {
-    let mut value = json!({"verdict": words::verdict(pair.entry.verdict)});
+fn pair(pair: &CheckedPair<'_>, fields: &[Field], scales: &[Scale]) -> Value {
+    let mut value = json!({"verdict": words::verdict(pair.verdict.kind())});
     if let Some(reason) = pair.reason() {
         value["reason"] = words::reason(reason).into();
     } else {
@@ -97,11 +97,11 @@ fn pair(board: &Board, pair: &CheckedPair<'_>, fields: &[Field], scales: &[Scale
         if pair.is_solvable() {
             value["marks"] = scales.iter().map(|scale| json!(scale.mark(&pair.quantity(scale.field)))).collect();
         } else {
-            value["stopped"] = words::stopped(pair.entry.limit).into();
+            value["stopped"] = words::stopped(pair.limit).into();
         }
     }
-    if let Some(weights) = pair.weights(board) {
-        value["weights"] = weights.iter().map(i64::to_string).collect();
+    if let Some(pagoda) = pair.pagoda() {
+        value["weights"] = pagoda.weights().iter().map(i64::to_string).collect();
     }
     value
 }

@@ -122,7 +122,7 @@ fn best_rim(board: &Board, group: &[&Symmetry], max_bits: usize, spare_bits: usi
     let in_play = board.jumps().iter().fold(Position::EMPTY, |holes, jump| holes | jump.mask());
     let mut edges: Vec<_> = in_play.holes().map(|hole| edge_of(board, hole)).collect();
     edges.retain(|edge| edge.len() as usize <= max_bits + spare_bits + MAX_RIM_RANK);
-    edges.sort_by_key(|&edge| (Reverse(edge.len()), edge));
+    edges.sort_unstable_by_key(|&edge| (Reverse(edge.len()), edge));
     edges.dedup();
     let grow = |generators: &[&Symmetry]| {
         edges.iter().fold(Position::EMPTY, |rim, &edge| {

@@ -1,7 +1,6 @@
 //! Pruning a forward pass with pagodas that it learns as it goes.
 
 use pegsol_core::{Pagoda, Position};
-use rayon::prelude::*;
 
 use super::schedule::Tables;
 use crate::{
@@ -11,7 +10,7 @@ use crate::{
         storage::ChunkList,
     },
     rules::{Bytewise, PagodaLearner, Threshold},
-    runtime::{Halt, simd::Simd},
+    runtime::{Halt, parallel::map_parallel, simd::Simd},
 };
 
 /// One linear program costs about as much as building a few percent of this many leaves.
@@ -126,7 +125,7 @@ impl LeafPruner {
     fn choose_filters(&mut self, layout: &Layout, sample: &[Position]) {
         let dropped =
             |threshold: &Threshold| sample.iter().map(|&position| threshold.slack(position) < 0).collect::<Vec<_>>();
-        let dropped: Vec<Vec<bool>> = self.learner.known.par_iter().map(dropped).collect();
+        let dropped: Vec<Vec<bool>> = map_parallel(&self.learner.known, dropped);
         let mut left: Vec<usize> = (0..sample.len()).collect();
         let mut chosen = Vec::new();
         while chosen.len() < MAX_FILTERS {
@@ -135,7 +134,7 @@ impl LeafPruner {
             left.retain(|&at| !dropped[best][at]);
             chosen.push(best);
         }
-        self.filters = chosen.par_iter().map(|&at| Filter::new(layout, &self.learner.known[at])).collect();
+        self.filters = map_parallel(&chosen, |&at| Filter::new(layout, &self.learner.known[at]));
         let mut useful = dropped.iter().map(|dropped| dropped.contains(&true));
         self.learner.known.retain(|_| useful.next().unwrap_or(false));
     }

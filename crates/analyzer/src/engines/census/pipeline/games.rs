@@ -1,6 +1,6 @@
 //! Counting every game: a fold over all the reachable positions, of which only a window of layers is kept.
 
-use pegsol_core::{Notation, Position, Solution};
+use pegsol_core::{Position, Solution};
 
 use super::steps::{FIRST, FOLD, Pipeline, SECOND, missing};
 use crate::{
@@ -28,9 +28,8 @@ impl Pipeline<'_> {
 
         let total = self.tables.all[FOLD].total();
         let dead_end = Position::from_bits(total.dead_end.ok_or_else(|| missing("a position without a jump"))?);
-        let shortest = self.game_to(dead_end)?.write(board, Notation::Standard);
-        let mut games = Count::default();
-        total.endings.iter().for_each(|ending| games += &ending.games);
+        let shortest = self.game_to(dead_end)?;
+        let games: Count = total.endings.iter().map(|ending| &ending.games).sum();
         let fewest_pegs = total.endings.last().map_or(0, |ending| ending.pegs);
         (self.found)(Finding::FewestPegs(fewest_pegs))?;
         let values = [

@@ -101,7 +101,7 @@ impl ChunkTally {
         let level = |(pegs, &(positions, fixed)): (usize, &(u64, u64))| Level {
             pegs: pegs as u32,
             positions: positions.into(),
-            distinct: ((positions + fixed) / symmetries as u64).into(),
+            distinct: Some(((positions + fixed) / symmetries as u64).into()),
         };
         self.levels.iter().enumerate().rev().filter(|(_, level)| level.0 > 0).map(level).collect()
     }

@@ -46,7 +46,7 @@ pub type Counts = [u8; 2];
 
 /// A network, rounded for storing.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Weights(Vec<i16>);
+pub struct Weights(pub Vec<i16>);
 
 /// A position, and how many moves it seems to need.
 #[derive(Clone, Copy)]

@@ -15,7 +15,7 @@ use crate::{
     engines::moves::problem::parent,
     model::Limit,
     rules::{MoveList, game_through},
-    runtime::{Control, Halt},
+    runtime::{Control, Halt, parallel::map_parallel},
 };
 
 /// The parents of one task: a fraction of a millisecond.
@@ -73,14 +73,14 @@ pub fn pass(
         let mut waiting: VecDeque<_> = parents.chunks(TASK).collect();
         while !waiting.is_empty() {
             let round: Vec<_> = waiting.drain(..at_once.min(waiting.len())).collect();
-            let task = |parents| {
+            let task = |&parents: &_| {
                 control.check()?;
                 Ok(player.simd.run_scalar(
                     #[inline(always)]
                     |_| expand(player, &ranking, parents, moves_left, next.cutoff()),
                 ))
             };
-            let tasks: Vec<Result<Children, Limit>> = round.into_par_iter().map(task).collect();
+            let tasks: Vec<Result<Children, Limit>> = map_parallel(&round, task);
             for children in tasks {
                 let children = children?;
                 *effort += children.effort;

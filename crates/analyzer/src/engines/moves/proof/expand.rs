@@ -5,8 +5,6 @@ use std::sync::{
     atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed},
 };
 
-use rayon::prelude::*;
-
 use super::{
     bucket::{Bucket, BucketLabel},
     set::{Room, SHARDS, SetShard, shard_of},
@@ -16,7 +14,7 @@ use crate::{
     engines::moves::{problem::MoveProblem, regions::Cover},
     model::Limit,
     rules::{Images, MoveGenerator, MoveList, Word},
-    runtime::{Control, Halt, lock, simd::Simd},
+    runtime::{Control, Halt, lock, parallel::map_parallel, simd::Simd},
 };
 
 /// A move changes each cover by -1, 0 or 1, so a bucket's children have nine labels.
@@ -70,8 +68,9 @@ pub struct ProofSetup<'a, W> {
     pub problem: &'a MoveProblem,
     pub images: Images<W>,
     pub control: &'a Control,
-    /// The most moves of one position.
+    /// The most moves of one position, and the share of those that each thread has room for.
     pub most_moves: usize,
+    pub own_moves: usize,
     threads: usize,
     pub room: Room,
 }
@@ -87,7 +86,8 @@ impl<'a, W: Word> ProofSetup<'a, W> {
         let room = memory.checked_sub(tables + workers + 2 * MoveList::<W>::bytes(board, most_moves));
         let room = Room::new(room.ok_or(Limit::Memory)? as u64);
         let threads = rayon::current_num_threads().min(SHARDS).min(workers / worker);
-        Ok(Self { problem, images: Images::new(board, &problem.symmetries), control, most_moves, threads, room })
+        let (images, own_moves) = (Images::new(board, &problem.symmetries), most_moves / threads);
+        Ok(Self { problem, images, control, most_moves, own_moves, threads, room })
     }
 }
 
@@ -109,7 +109,7 @@ impl<W: Word> Expansion<'_, W> {
         let (next, last) = (AtomicUsize::new(0), AtomicUsize::new(SHARDS - 1));
         let efforts: [AtomicU64; SHARDS] = std::array::from_fn(|_| 0.into());
         let (simd, long_list) = (Simd::detect(), Mutex::default());
-        let work = |_| {
+        let work = |(): &()| {
             let mut worker = Worker { batches: vec![Vec::new(); CHILD_LABELS * SHARDS], ..Worker::default() };
             loop {
                 let shard = next.fetch_add(1, Relaxed);
@@ -128,18 +128,17 @@ impl<W: Word> Expansion<'_, W> {
             }
         };
         let threads = if self.parents.len() < PARALLEL_FROM { 1 } else { self.setup.threads };
-        let first = (0..threads).into_par_iter().filter_map(work).min_by_key(|&(shard, _)| shard);
+        let first = map_parallel(&vec![(); threads], work).into_iter().flatten().min_by_key(|&(shard, _)| shard);
         let effort = efforts[..=last.into_inner()].iter().map(|effort| effort.load(Relaxed)).sum();
         Ok((effort, first.map(|(_, outcome)| outcome).transpose()?))
     }
 
-    /// Each thread has room for its share of the most moves. For a position with more, they take turns at `long_list`.
+    /// For a position with more moves than their own lists hold, the threads take turns at `long_list`.
     #[inline(always)]
     fn expand_shard(&self, shard: usize, worker: &mut Worker<W>, long_list: &Mutex<MoveList<W>>) -> Result<u64, Limit> {
         let Worker { parents, moves, batches, met } = worker;
-        let (&ProofSetup { problem, ref images, most_moves, .. }, Side { generator, pagodas, .. }) =
-            (self.setup, self.side);
-        let (allowed_pegs, own_moves) = (problem.goal.pegs()..=problem.start.len(), most_moves / self.setup.threads);
+        let &ProofSetup { problem, ref images, most_moves, own_moves, .. } = self.setup;
+        let (Side { generator, pagodas, .. }, allowed_pegs) = (self.side, problem.goal.pegs()..=problem.start.len());
         // If the other side does not list the finishes, any child with the goal's number of pegs meets it.
         let winning_pegs = if problem.finishes.is_none() { problem.goal.pegs() } else { 0 };
         let is_wanted = self.destinations.each_ref().map(|to| to.meets.is_some() || !to.shards.is_empty());

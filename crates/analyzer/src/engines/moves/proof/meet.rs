@@ -210,3 +210,19 @@ impl<'a, W: Word> Meeting<'a, W> {
 fn cost<W>(bucket: &Bucket<W>) -> f64 {
     bucket.cost.unwrap_or(1.0).min(1e30)
 }
+
+#[test]
+fn taking_turns_at_the_long_list_changes_nothing() {
+    let (board, control) = (pegsol_core::Board::named("triangle21").unwrap(), Control::default());
+    let problem = MoveProblem::new(&board, board.complement(board.holes_named("c5").unwrap()), pegsol_core::Goal::Any);
+    let pagodas = crate::rules::Direction::BOTH.map(|direction| PagodaTables::of_colours(&problem, direction));
+    let [with_own, without] = [usize::MAX, 0].map(|own_moves| {
+        let (mut meeting, mut effort) = (Meeting::<u64>::new(&problem, &pagodas, 9, &control).unwrap(), 0);
+        meeting.setup.own_moves = own_moves;
+        let Ok(ProofOutcome::Found(solution)) = meeting.run(u64::MAX, &mut effort) else {
+            panic!("nine moves suffice")
+        };
+        (solution, effort)
+    });
+    assert_eq!(with_own, without);
+}
