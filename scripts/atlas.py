@@ -1,20 +1,16 @@
 #!/usr/bin/env python3
 """Regenerate results/, the atlas of the classic boards, or check it. Needs Python 3.11.
 
-Stop it at any time: the same command carries on. A board is skipped once it is complete or has had its time.
+Stop it at any time: the same command carries on. A board goes on from its analysis.json, even in a fresh clone.
 """
 
 import argparse
-import itertools
 import json
-import math
-import re
 import shlex
 import shutil
 import signal
 import subprocess
 import sys
-import time
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -27,59 +23,54 @@ ROOT = Path(__file__).resolve().parent.parent
 MAX_BYTES = 10_000_000
 ALL = "reachable,winning,solutions,shortest,odds,levels"
 EVERYTHING = f"{ALL},games,sweeps"
-VERDICTS = ""
-# The fields in which two runs may differ.
-CHOSEN_FREELY = {"run", "reason", "pagoda", "solution", "shortest_game", "sweep_solution", "finishing_sweep_solution"}
 # pegsol's exit codes.
 STOPPED_AT_A_LIMIT, INTERRUPTED = 3, 130
 
 
 @dataclass(frozen=True)
-class Entry:
-    """One folder of the atlas."""
+class Run:
+    """One `pegsol analyze` into a board's folder."""
 
-    name: str
-    measures: str
-    # The arguments of `pegsol analyze`, if they are more than the name.
-    arguments: str = ""
-    # How many times --time-limit it gets, if it is not run to the end.
-    shares: int = 0
+    flags: str = ""
+    # Whether it gets --time-limit, because it would not end in a night.
+    timed: bool = False
     # Whether --check recomputes it.
     quick: bool = False
 
-    def analyze(self, measures: str) -> list[str]:
-        return ["analyze", *(self.arguments or self.name).split(), *(["--measure", measures] if measures else [])]
 
-    def passes(self) -> list[str]:
-        """The measures of each run. Against the clock, the cheap ones go first."""
-        return [VERDICTS, "reachable,winning,levels", ALL] if self.shares and self.measures == ALL else [self.measures]
+# Against the clock, the cheap measures go first.
+IN_STAGES = [Run(), Run("--measure shortest", timed=True), Run("--measure reachable,winning,levels", timed=True)]
+ENTRIES = {
+    "english": [Run(f"--measure {EVERYTHING}", quick=True)],
+    "french": [Run(f"--measure {EVERYTHING}")],
+    "triangle15": [Run(f"--measure {EVERYTHING}", quick=True)],
+    "triangle21": [Run(f"--measure {EVERYTHING}", quick=True)],
+    "triangle28": [Run(f"--measure {EVERYTHING}")],
+    "triangle36": [
+        *IN_STAGES,
+        Run("--start c5 --finish a1 --measure sweeps", quick=True),
+        Run(f"--measure {ALL}", timed=True),
+    ],
+    "triangle45": [Run(quick=True)],
+    "triangle55": [Run(quick=True)],
+    "english-diagonal": [Run(quick=True)],
+    "6x6": [Run(f"--measure {ALL}")],
+    "asymmetric": [Run(f"--measure {ALL}")],
+    "hexagon37": [*IN_STAGES, Run(f"--measure {ALL}", timed=True)],
+    "diamond41": [Run("--memory 8GiB --measure reachable,winning,solutions,shortest")],
+    "wiegleb": [
+        Run(),
+        Run("--start e5 --finish e5 --measure winning,levels,solutions,shortest"),
+        Run("--start e5 --finish e2 --measure winning,solutions,shortest"),
+        Run("--measure shortest", timed=True),
+    ],
+}
+# The boards whose folder does not have their built-in name.
+BOARDS = {"english-diagonal": "english --grid diagonal"}
 
 
-ENTRIES = [
-    Entry("english", EVERYTHING, quick=True),
-    Entry("french", ALL),
-    Entry("french-games", "games,sweeps", "french"),
-    Entry("triangle15", EVERYTHING, quick=True),
-    Entry("triangle21", EVERYTHING, quick=True),
-    Entry("triangle28", EVERYTHING),
-    Entry("triangle36", ALL, shares=1),
-    Entry("triangle36-a1", "winning,solutions", "triangle36 --start a1"),
-    Entry("triangle36-b3", "winning,solutions", "triangle36 --start b3"),
-    Entry("triangle36-moves", "shortest", "triangle36", shares=1),
-    Entry("triangle36-sweep", "sweeps", "triangle36 --start c5 --finish a1", quick=True),
-    Entry("triangle45", VERDICTS, quick=True),
-    Entry("triangle55", VERDICTS, quick=True),
-    Entry("english-diagonal", VERDICTS, "english --grid diagonal", quick=True),
-    Entry("6x6", ALL, shares=1),
-    Entry("asymmetric", ALL),
-    Entry("hexagon37", ALL, shares=1),
-    Entry("hexagon37-moves", "shortest", "hexagon37", shares=1),
-    Entry("diamond41", "reachable,winning,solutions,shortest", "diamond41 --memory 8GiB"),
-    Entry("wiegleb-central", "winning,levels,solutions,shortest", "wiegleb --start e5 --finish e5"),
-    Entry("wiegleb-e2", "winning,solutions,shortest", "wiegleb --start e5 --finish e2"),
-    Entry("wiegleb", VERDICTS, shares=2),
-    Entry("wiegleb-moves", "shortest", "wiegleb", shares=1),
-]
+def analyze(name: str, run: Run) -> list[str]:
+    return ["analyze", *BOARDS.get(name, name).split(), *run.flags.split()]
 
 
 class Failure(Exception):
@@ -91,61 +82,50 @@ class Atlas:
     binary: Path
     results: Path
 
-    def output(self, *arguments: str | Path) -> str:
-        ran = subprocess.run([self.binary, *arguments], capture_output=True, encoding="utf-8", check=False)
+    def output(self, *arguments: str | Path, given: str | None = None) -> str:
+        command = [self.binary, *arguments]
+        ran = subprocess.run(command, input=given, capture_output=True, encoding="utf-8", check=False)
         if ran.returncode != 0:
-            command = shlex.join(map(str, arguments))
-            raise Failure(f"pegsol {command} exited {ran.returncode}:\n{ran.stderr or ran.stdout}".rstrip())
+            words = shlex.join(map(str, arguments))
+            raise Failure(f"pegsol {words} exited {ran.returncode}:\n{ran.stderr or ran.stdout}".rstrip())
         return ran.stdout
 
-    def load(self, entry: Entry) -> Json | None:
-        path = self.results / entry.name / "analysis.json"
+    def load(self, name: str) -> Json | None:
+        path = self.results / name / "analysis.json"
         try:
             analysis: Json = json.loads(path.read_bytes())
         except FileNotFoundError:
             return None
         except ValueError as error:
-            raise Failure(f"{path} is damaged ({error}); recompute it with --force {entry.name}") from error
+            raise Failure(f"{path} is damaged ({error}); recompute it with --force {name}") from error
         return analysis
 
     def analyses(self) -> dict[str, Json]:
-        return {entry.name: analysis for entry in ENTRIES if (analysis := self.load(entry))}
+        return {name: analysis for name in ENTRIES if (analysis := self.load(name))}
 
     def readme(self) -> str:
         analyses = self.analyses()
-        return atlas_index.readme(analyses, [entry.name for entry in ENTRIES if entry.name not in analyses])
+        return atlas_index.readme(analyses, [name for name in ENTRIES if name not in analyses])
 
-    def compute(self, entry: Entry, share: float, *, force: bool) -> None:
-        folder = self.results / entry.name
-        job = folder / "job"
+    def compute(self, name: str, time_limit: str, *, force: bool) -> None:
+        folder = self.results / name
         if force:
-            shutil.rmtree(job, ignore_errors=True)
+            shutil.rmtree(folder / "job", ignore_errors=True)
             (folder / "analysis.json").unlink(missing_ok=True)
-        # The time that a board has had is kept with its job, so that a resume gets only the rest.
-        clock = job / "atlas-seconds"
-        spent = float(clock.read_text() or 0) if clock.exists() else 0.0
-        budget = entry.shares * share
-        if (analysis := self.load(entry)) and covers(analysis, entry):
-            if analysis["complete"]:
-                return say(f"{entry.name}: complete")
-            if not job.exists():
-                return say(f"{entry.name}: partial, with no job to resume; --force starts it again")
-            if budget and spent >= budget:
-                return say(f"{entry.name}: partial, and has had its time; a larger --time-limit carries on")
-        for measures in entry.passes():
-            # The last pass runs even with no time left, so that the analysis says what is unknown.
-            limit = ["--time-limit", f"{max(math.ceil(budget - spent), 1)}s"] if budget else []
-            arguments = [*entry.analyze(measures), *limit, "--out", str(folder)]
-            say(f"{entry.name}: pegsol {shlex.join(arguments)}")
-            began = time.monotonic()
+        for run in ENTRIES[name]:
+            arguments = [*analyze(name, run), *(["--time-limit", time_limit] if run.timed else []), "--out", str(folder)]
+            if self.is_done(name, run):
+                continue
+            say(f"{name}: pegsol {shlex.join(arguments)}")
             code = run_to_its_end([str(self.binary), *arguments])
-            spent += time.monotonic() - began
-            if budget and job.is_dir():
-                clock.write_text(f"{spent:.1f}\n")
             if code == INTERRUPTED:
                 raise KeyboardInterrupt
             if code not in (0, STOPPED_AT_A_LIMIT):
-                raise Failure(f"{entry.name}: pegsol exited {code}; the same command carries on")
+                raise Failure(f"{name}: pegsol exited {code}; the same command carries on")
+
+    def is_done(self, name: str, run: Run) -> bool:
+        left = json.loads(self.output(*analyze(name, run), "--out", self.results / name, "--dry-run", "--format=json"))
+        return self.load(name) is not None and left["verdicts"] + left["censuses"] == 0
 
     def write_reports(self, name: str) -> None:
         for report in ("report.md", "report.html"):
@@ -159,8 +139,8 @@ class Atlas:
             for what in (what for what, agrees in reference.compare(analysis) if not agrees):
                 yield f"{name}: {what} differs from pairs.tsv"
 
-    def faults(self, entries: list[Entry]) -> Iterator[str]:
-        """Everything that is wrong with the atlas, recomputing those of `entries` that are quick."""
+    def faults(self, names: list[str]) -> Iterator[str]:
+        """Everything that is wrong with the atlas, recomputing the quick runs of these boards."""
         files = sorted(self.results.glob("*/analysis*.json"))
         if not files:
             raise Failure(f"{self.results} has no analysis; run this script without --check")
@@ -171,11 +151,13 @@ class Atlas:
             except Failure as failure:
                 yield str(failure)
         analyses = self.analyses()
-        for entry in (entry for entry in entries if entry.quick and entry.name in analyses):
-            fresh = json.loads(self.output(*entry.analyze(entry.measures), "--format", "json"))
-            if difference := next(differences(analyses[entry.name], fresh, entry.name), None):
-                yield difference
-            say(f"{entry.name}: recomputed")
+        for name, run in ((name, run) for name in names if name in analyses for run in ENTRIES[name] if run.quick):
+            try:
+                # A merge refuses analyses that differ in any verdict or figure.
+                self.output("merge", self.results / name, "-", given=self.output(*analyze(name, run), "--format=json"))
+                say(f"{name}: recomputed")
+            except Failure as failure:
+                yield str(failure)
         yield from self.disagreements()
 
         pages = {
@@ -206,52 +188,13 @@ def run_to_its_end(command: list[str]) -> int:
     return code
 
 
-def covers(analysis: Json, entry: Entry) -> bool:
-    """Whether the analysis was asked for all that the entry is."""
-    given = dict(itertools.pairwise(entry.arguments.split()))
-    starts, finish = [[given["--start"]]] if "--start" in given else "all", given.get("--finish", "all")
-    wanted = set(filter(None, entry.measures.split(",")))
-    return any(
-        request["starts"] in (starts, "all")
-        and request["finish"] in (finish, "all")
-        and wanted <= set(request["measures"])
-        for request in analysis["request"].get("parts") or [analysis["request"]]
-    )
-
-
-def differences(old: object, new: object, where: str) -> Iterator[str]:
-    """Where two analyses differ in more than what runs are free to choose."""
-    if isinstance(old, dict) and isinstance(new, dict):
-        for key in sorted((old.keys() | new.keys()) - CHOSEN_FREELY):
-            yield from differences(old.get(key, "absent"), new.get(key, "absent"), f"{where}.{key}")
-    elif isinstance(old, list) and isinstance(new, list) and len(old) == len(new):
-        for index, both in enumerate(zip(old, new, strict=True)):
-            yield from differences(*both, f"{where}[{index}]")
-    elif old != new and not (
-        isinstance(old, float) and isinstance(new, float) and math.isclose(old, new, rel_tol=1e-9)
-    ):
-        yield f"{where} is {old!s:.80} in the atlas, but recomputes as {new!s:.80}"
-
-
-def seconds(text: str) -> float:
-    match = re.fullmatch(r"(\d+(?:\.\d+)?)([smh])", text)
-    if not match or not float(match[1]):
-        raise argparse.ArgumentTypeError(f"{text!r} is not a time such as 90s, 30m or 2h")
-    return float(match[1]) * {"s": 1, "m": 60, "h": 3600}[match[2]]
-
-
 def parse_arguments() -> argparse.Namespace:
-    names = [entry.name for entry in ENTRIES]
+    names = list(ENTRIES)
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("names", nargs="*", metavar="NAME", help=f"only these of: {', '.join(names)}")
     parser.add_argument("--binary", help="the pegsol to run (default: build a release)")
     parser.add_argument("--results", type=Path, default=ROOT / "results", help="the atlas (default: results/)")
-    parser.add_argument(
-        "--time-limit",
-        type=seconds,
-        default="30m",
-        help="in all, for each board that is not run to the end; wiegleb gets twice this (default: 30m)",
-    )
+    parser.add_argument("--time-limit", default="30m", help="for each run that would not end in a night (default: 30m)")
     mode = parser.add_mutually_exclusive_group()
     mode.add_argument("--force", action="store_true", help="discard the boards' analyses and jobs, and start again")
     mode.add_argument("--index-only", action="store_true", help="compute nothing: rewrite the reports and README.md")
@@ -275,17 +218,16 @@ def find_binary(given: str | None) -> Path:
 def main() -> int:
     arguments = parse_arguments()
     atlas = Atlas(find_binary(arguments.binary), arguments.results)
-    by_name = {entry.name: entry for entry in ENTRIES}
-    entries = [by_name[name] for name in arguments.names or by_name]
+    names = arguments.names or list(ENTRIES)
     if arguments.check:
-        faults = atlas.faults(entries)
+        faults = atlas.faults(names)
     else:
         atlas.results.mkdir(parents=True, exist_ok=True)
-        for entry in entries:
+        for name in names:
             if not arguments.index_only:
-                atlas.compute(entry, arguments.time_limit, force=arguments.force)
-            if atlas.load(entry):
-                atlas.write_reports(entry.name)
+                atlas.compute(name, arguments.time_limit, force=arguments.force)
+            if atlas.load(name):
+                atlas.write_reports(name)
             (atlas.results / "README.md").write_text(atlas.readme(), encoding="utf-8")
         faults = atlas.disagreements()
     code = 0
