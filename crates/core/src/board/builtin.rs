@@ -1,9 +1,6 @@
 //! The boards and puzzles that have names.
 
-use super::{
-    Board, BoardError, Grid,
-    family::{self, Family, Member},
-};
+use super::{Board, BoardError, Grid, family};
 use crate::game::{Hole, MAX_HOLES, Position};
 
 /// A name, other names, the grid, and each row's first and last column.
@@ -63,9 +60,9 @@ impl Builtin {
             Ok(Self { start: Some(board.holes_named(pegs)?), board, aliases: &[], is_puzzle: true })
         } else if let Some(side) = TRIANGLE_SIDES.into_iter().find(|&side| triangle_name(side) == lower) {
             Self::named(&format!("triangle:{side}")).map(|it| Self { board: it.board.renamed(&lower), ..it })
-        } else if let Some(Member { family, name, grid, cells }) = Member::named(&lower).transpose()? {
-            let board = Board::new(&name, grid, cells)?;
-            whole(board.clone(), &[], if family == Family::Triangle { Some(Hole::new(0)) } else { board.centre() })
+        } else if let Some(board) = family::member(&lower).transpose()? {
+            let vacant = if lower.starts_with("triangle") { Some(Hole::new(0)) } else { board.centre() };
+            whole(board, &[], vacant)
         } else if let Some((width, height)) = rectangle_size(&lower) {
             let holes = width.saturating_mul(height);
             if holes > MAX_HOLES {

@@ -77,8 +77,5 @@ fn list(names: &[String], marks: Vec<String>) -> String {
 
 /// How many characters show, leaving out colour codes.
 fn visible_width(text: &str) -> usize {
-    let mut pieces = text.split('\x1b');
-    let first = pieces.next().unwrap_or_default();
-    let rest = pieces.map(|piece| piece.split_once('m').map_or(piece, |(_, shown)| shown));
-    rest.chain([first]).map(|piece| piece.chars().count()).sum()
+    anstream::adapter::strip_str(text).flat_map(str::chars).count()
 }

@@ -27,10 +27,6 @@ impl Joins {
         Self { names: Cow::Borrowed(&NAMES[..neighbours.len()]), neighbours, lines: None }
     }
 
-    pub fn of_edges(holes: &[impl AsRef<str>], edges: &[[impl AsRef<str>; 2]]) -> Result<Self, BoardError> {
-        Ok(Self::joining(holes, edges)?.0)
-    }
-
     pub fn of_lines(holes: &[impl AsRef<str>], lines: &[[impl AsRef<str>; 3]]) -> Result<Self, BoardError> {
         let (listed, mut lines) = Self::joining(holes, lines)?;
         lines.iter_mut().filter(|line| line[0] > line[2]).for_each(|line| line.reverse());
@@ -40,7 +36,7 @@ impl Joins {
     }
 
     /// The graph with an edge for each step of `paths`, and the paths as holes.
-    fn joining<const N: usize>(
+    pub fn joining<const N: usize>(
         holes: &[impl AsRef<str>],
         paths: &[[impl AsRef<str>; N]],
     ) -> Result<(Self, Vec<[Hole; N]>), BoardError> {

@@ -107,7 +107,8 @@ impl Board {
         holes: &[impl AsRef<str>],
         edges: &[[impl AsRef<str>; 2]],
     ) -> Result<Self, BoardError> {
-        Self::of_listed(name, Joins::of_edges(holes, edges)?)
+        let (graph, _) = Joins::joining(holes, edges)?;
+        Self::of_listed(name, graph)
     }
 
     /// The board with these holes, on which either end of a line jumps the middle into the other end. A repeated line

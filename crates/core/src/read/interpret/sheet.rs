@@ -9,8 +9,9 @@ use crate::{
 };
 
 /// How a level was written.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, thiserror::Error)]
 pub enum SheetForm {
+    #[default]
     #[error("a picture")]
     Picture,
     #[error("a spaced picture")]
@@ -42,7 +43,7 @@ pub struct SheetRow {
     pub padded_width: usize,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Sheet {
     pub form: SheetForm,
     pub rows: Vec<SheetRow>,
@@ -67,17 +68,7 @@ impl Sheet {
         let mut symbols = BTreeSet::new();
         cells.iter().for_each(|cell| _ = symbols.insert(cell.symbol));
         let symbols = symbols.into_iter().take(16).collect();
-        Self {
-            form,
-            rows,
-            cells,
-            symbols,
-            crooked: None,
-            is_native: false,
-            is_labelled: false,
-            is_folded: false,
-            listed: None,
-        }
+        Self { form, rows, cells, symbols, ..Self::default() }
     }
 
     /// A sheet of an exact form, from its holes and whether each has a peg.
@@ -88,7 +79,7 @@ impl Sheet {
 
     /// A sheet for a board that lists its jumps.
     pub fn listed(form: &'static str, board: Board, pegs: Option<Position>) -> Self {
-        Self { listed: Some((board, pegs)), ..Self::new(SheetForm::Exact(form), Vec::new(), Vec::new()) }
+        Self { form: SheetForm::Exact(form), listed: Some((board, pegs)), ..Self::default() }
     }
 
     /// The grid that its form suggests.

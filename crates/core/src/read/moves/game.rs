@@ -60,9 +60,9 @@ pub fn read_game(bytes: &[u8], board: &Board, start: Position, options: GameOpti
 fn read_text(text: &str, board: &Board, start: Position, options: GameOptions) -> Result<Game> {
     let (mut notices, mut sentences) = (Vec::new(), Vec::new());
     let lines = lines::lines(text, board, &mut notices)?;
-    let jumps: Vec<WrittenJump> = if board.grid().is_lattice() {
+    let jumps = if board.grid().is_lattice() {
         let marks = scan::marks(&lines, &mut sentences, &mut notices)?;
-        read_marks(board, &marks, options)?.into_iter().map(Into::into).collect()
+        read_marks(board, &marks, options)?
     } else {
         let reader = named::Reader { board, notation: options.notation, count_from: options.count_from };
         reader.jumps(&lines, &mut sentences, &mut notices)?
@@ -71,7 +71,7 @@ fn read_text(text: &str, board: &Board, start: Position, options: GameOptions) -
     sentence::check(&sentences, &game, board, start, options).map(|()| game)
 }
 
-fn read_marks(board: &Board, marks: &[Mention], options: GameOptions) -> Result<Vec<(Hole, Hole)>> {
+fn read_marks(board: &Board, marks: &[Mention], options: GameOptions) -> Result<Vec<WrittenJump>> {
     let read = |notation| jumps(board, &stops(board, marks, notation, options.count_from)?);
     // Names mean the same in every notation.
     let has_names = marks.iter().any(|mark| matches!(mark.token, Token::Name(_)));
@@ -85,10 +85,10 @@ fn read_marks(board: &Board, marks: &[Mention], options: GameOptions) -> Result<
     let is_fours = marks.chunk_by(|a, b| a.line == b.line).filter(|line| line.len() == 4).count() * 8 > marks.len();
     let looks_like_coords = is_paired && has_links || is_fours && !has_links;
     let is_in_twos = marks.chunk_by(|_, next| next.gap <= Gap::Space).all(|item| item.len() == 2);
-    let offer = |error: ReadError, notation: &str, first| {
-        error.offer(vec![("notation", notation.to_owned())], &format!(" starts with {}", name(board, first)))
+    let offer = |error: ReadError, notation: &str, first: WrittenJump| {
+        error.offer(vec![("notation", notation.to_owned())], &format!(" starts with {}", first.write(board)))
     };
-    let are_jumps = |ends: &[(Hole, Hole)]| ends.iter().all(|&(from, to)| Jump::between(board, from, to).is_some());
+    let are_jumps = |jumps: &[WrittenJump]| jumps.iter().all(|jump| jump.on(board).is_some());
     match (read(Notation::Numbers), read(Notation::Coords)) {
         (Ok(numbers), Ok(coords)) => match (are_jumps(&numbers), are_jumps(&coords), looks_like_coords) {
             _ if numbers == coords => Ok(numbers),
@@ -102,10 +102,6 @@ fn read_marks(board: &Board, marks: &[Mention], options: GameOptions) -> Result<
         (_, coords) if looks_like_coords => coords,
         (numbers, _) => numbers,
     }
-}
-
-fn name(board: &Board, (from, to): (Hole, Hole)) -> String {
-    format!("{}-{}", board.hole_name(from), board.hole_name(to))
 }
 
 /// A hole in the list, with what comes before it.
@@ -144,12 +140,12 @@ fn stops(board: &Board, marks: &[Mention], notation: Notation, counting: CountFr
 }
 
 /// Groups the holes into moves, and the moves into jumps.
-fn jumps(board: &Board, stops: &[MoveHole]) -> Result<Vec<(Hole, Hole)>> {
+fn jumps(board: &Board, stops: &[MoveHole]) -> Result<Vec<WrittenJump>> {
     let paths: Vec<&[MoveHole]> = stops.chunk_by(|_, next| next.gap <= Gap::Over).collect();
-    let mut ends = Vec::new();
+    let mut jumps = Vec::new();
     for run in paths.chunk_by(|a, b| a.len() == 1 && b.len() == 1) {
         if let [path @ [_, _, ..]] = run {
-            follow(board, path, &mut ends)?;
+            follow(board, path, &mut jumps)?;
             continue;
         }
         // Holes that nothing joins are grouped by the slightest separator that groups any.
@@ -168,20 +164,20 @@ fn jumps(board: &Board, stops: &[MoveHole]) -> Result<Vec<(Hole, Hole)>> {
             };
             match group.len() {
                 _ if is_odd => return Err(Cause::NoJump.at(group[0].line)),
-                2 | 3 => follow(board, group, &mut ends)?,
+                2 | 3 => follow(board, group, &mut jumps)?,
                 length if length % 2 == 0 && is_path => return Err(Cause::Unjoined.at(group[0].line)),
-                length if length % 2 == 0 => ends.extend(group.chunks(2).map(|pair| (pair[0].hole, pair[1].hole))),
-                2.. if is_path => follow(board, group, &mut ends)?,
+                length if length % 2 == 0 => group.chunks(2).try_for_each(|pair| follow(board, pair, &mut jumps))?,
+                2.. if is_path => follow(board, group, &mut jumps)?,
                 _ => return Err(Cause::HalfMove.at(group[group.len() - 1].line)),
             }
         }
     }
-    Ok(ends)
+    Ok(jumps)
 }
 
 /// Adds the jumps of one move. It may name the pegs that it captures: `11 over 12 to 13`, `d2-d3-d4`, or
 /// `d2 to d4 remove d3`.
-fn follow(board: &Board, path: &[MoveHole], ends: &mut Vec<(Hole, Hole)>) -> Result<()> {
+fn follow(board: &Board, path: &[MoveHole], jumps: &mut Vec<WrittenJump>) -> Result<()> {
     let (mut from, mut path) = (path[0].hole, &path[1..]);
     let over = |from, to: &MoveHole| Jump::between(board, from, to.hole).map(|jump| jump.over);
     while let [next, after @ ..] = path {
@@ -193,10 +189,11 @@ fn follow(board: &Board, path: &[MoveHole], ends: &mut Vec<(Hole, Hole)>) -> Res
             _ if next.gap == Gap::Over => return Err(Cause::HalfMove.at(next.line)),
             _ => (next, None, after),
         };
+        let jump = WrittenJump { from, over: None, to: to.hole };
         if let Some(wrong) = captured.filter(|captured| over(from, to).is_some() && !is_over(to, captured)) {
-            return Err(Cause::WrongOver(name(board, (from, to.hole)), board.hole_name(wrong.hole)).at(wrong.line));
+            return Err(Cause::WrongOver(jump.write(board), board.hole_name(wrong.hole)).at(wrong.line));
         }
-        ends.push((from, to.hole));
+        jumps.push(jump);
         (from, path) = (to.hole, rest);
     }
     Ok(())

@@ -91,11 +91,10 @@ impl Reader<'_> {
     }
 
     fn add_move(&self, path: &[NamedToken], jumps: &mut Vec<WrittenJump>) -> Result<(), Cause> {
+        use NamedToken::{Hole, Over};
         let (jump, rest) = match *path {
-            [NamedToken::Hole(from), NamedToken::Over(over), NamedToken::Hole(to), ..] => {
-                (WrittenJump { from, over: Some(over), to }, &path[2..])
-            }
-            [NamedToken::Hole(from), NamedToken::Hole(to), ..] => ((from, to).into(), &path[1..]),
+            [Hole(from), Over(over), Hole(to), ..] => (WrittenJump { from, over: Some(over), to }, &path[2..]),
+            [Hole(from), Hole(to), ..] => ((from, to).into(), &path[1..]),
             _ => return Err(Cause::HalfNamedMove),
         };
         let choices: Vec<_> = self.board.jumps_between(jump.from, jump.to).take(2).map(WrittenJump::from).collect();
@@ -124,11 +123,8 @@ impl Reader<'_> {
                 || word.strip_suffix(['.', ':']).is_some_and(is_number);
             match (self.hole(word), word) {
                 _ if !is_tied && is_number(word) && after.starts_with(')') => {}
-                (Some(hole), _) => tokens.push(if std::mem::take(&mut is_over) {
-                    NamedToken::Over(hole)
-                } else {
-                    NamedToken::Hole(hole)
-                }),
+                (Some(hole), _) if std::mem::take(&mut is_over) => tokens.push(NamedToken::Over(hole)),
+                (Some(hole), _) => tokens.push(NamedToken::Hole(hole)),
                 (_, "(" | "over") => is_over = true,
                 (_, ")") => is_over = false,
                 (_, "-" | "–" | "—" | "→" | ">" | "to") => tokens.push(NamedToken::Link),
