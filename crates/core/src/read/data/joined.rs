@@ -187,11 +187,6 @@ fn names(item: &Item, notices: &mut Vec<Notice>) -> Result<Vec<String>> {
     } else if parts.iter().any(|part| !part.label.is_empty()) {
         let keys = (!item.label.is_empty()).then(|| parts.iter().map(|part| part.name().into()).collect());
         return keys.ok_or_else(|| Cause::BadJoin(excerpt(item.raw)).at(item.line));
-    } else if let [_, _, data] = parts[..]
-        && matches!(data.raw, "None" | "null" | "{}")
-    {
-        // Sage's label of an edge, and NetworkX's data.
-        parts.pop();
     }
     parts.iter().map(|part| name(part, notices)).collect()
 }
