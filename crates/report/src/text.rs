@@ -1,6 +1,6 @@
 //! Text for people and spreadsheets. Users' text stays text in all of it.
 
-use std::borrow::Cow;
+use std::{borrow::Cow, fmt::Display};
 
 use pegsol_analyzer::Count;
 use serde_json::Value;
@@ -58,11 +58,12 @@ pub(crate) fn grouped(number: usize) -> String {
 
 /// Such as `1 pair` or `1,089 pairs`.
 pub(crate) fn counted(number: usize, noun: &str) -> String {
-    with_noun(&grouped(number), noun)
+    with_noun(grouped(number), noun)
 }
 
-/// The same for a number that is already written, such as `13 to 15 moves`.
-pub(crate) fn with_noun(number: &str, noun: &str) -> String {
+/// A number as it is written, and what it counts: `1 peg`, `13 to 15 moves`.
+pub fn with_noun(number: impl Display, noun: &str) -> String {
+    let number = number.to_string();
     format!("{number} {noun}{}", if number == "1" { "" } else { "s" })
 }
 

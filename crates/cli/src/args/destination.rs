@@ -43,11 +43,7 @@ impl Destination {
             Some(path) => {
                 let mut file = create(path)?;
                 let free = file.folder().and_then(|folder| fs4::available_space(folder).ok()).unwrap_or(u64::MAX);
-                let [name, needed, room] = [
-                    label(path),
-                    ByteSize(bytes).display().iec().to_string(),
-                    ByteSize(free).display().iec().to_string(),
-                ];
+                let (name, needed, room) = (label(path), ByteSize(bytes), ByteSize(free));
                 ensure!(
                     bytes <= free,
                     "{name} would take {needed}, and its disk has {room} free; choose another disk, or ask for less"

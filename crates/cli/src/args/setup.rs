@@ -2,11 +2,9 @@
 
 use anyhow::{Context, Result, bail, ensure};
 use clap::Args;
-use pegsol_analyzer::{BoardInfo, GoalInfo};
 use pegsol_core::{Board, CountFrom, Goal, Hole, MAX_HOLES, Position};
-use serde::Serialize;
 
-use super::source::{BoardFlags, Entry, Source};
+use super::source::{BoardFlags, Source, SourceEntry};
 use crate::terminal::text::{counted, inert};
 
 #[derive(Args, Debug)]
@@ -57,7 +55,7 @@ impl StartFlags {
     }
 
     /// The pegs that the flags, or else the entry, give. `unset` has the last word.
-    pub fn setup(&self, entry: Entry, unset: impl FnOnce(&Board) -> Result<Position>) -> Result<Setup> {
+    pub fn setup(&self, entry: SourceEntry, unset: impl FnOnce(&Board) -> Result<Position>) -> Result<Setup> {
         let found = entry.found?;
         let (board, count_from) = (found.board, self.source.count_from());
         let pegs = match (&self.vacant, &self.pegs) {
@@ -68,7 +66,7 @@ impl StartFlags {
         Ok(Setup { board, pegs, name: entry.name, read_as: found.read_as, notices: found.notices, count_from })
     }
 
-    pub fn puzzle(&self, entry: Entry, goal: &GoalFlags) -> Result<Puzzle> {
+    pub fn puzzle(&self, entry: SourceEntry, goal: &GoalFlags) -> Result<Puzzle> {
         let own_goal = entry.goal;
         let unclear_goal = entry.found.as_ref().ok().and_then(|found| found.unclear_goal.as_ref());
         if let Some(unclear) = unclear_goal.filter(|_| goal.goal.is_none() && goal.pegs_left.is_none()) {
@@ -122,55 +120,5 @@ impl Puzzle {
             goal if goal.pegs() == 1 => "one peg anywhere".to_owned(),
             goal => format!("{} anywhere", counted(goal.pegs(), "peg")),
         }
-    }
-
-    pub fn head(&self, format: &'static str) -> Head {
-        Head { goal: Some(GoalInfo::new(&self.start.board, self.goal)), ..self.start.head(format) }
-    }
-}
-
-impl Setup {
-    pub fn head(&self, format: &'static str) -> Head {
-        Head {
-            name: self.name.clone(),
-            board: Some((&self.board).into()),
-            pegs: Some(self.board.hole_names(self.pegs)),
-            notices: self.notices.clone(),
-            ..Head::new(format)
-        }
-    }
-}
-
-/// The fields that open every JSON result about a position.
-#[derive(Default, Serialize)]
-pub struct Head {
-    format: &'static str,
-    version: u32,
-    /// Its place in a pack.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub level: Option<usize>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub name: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub board: Option<BoardInfo>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub pegs: Option<Vec<String>>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub goal: Option<GoalInfo>,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub notices: Vec<String>,
-    /// Why a level of a pack has no result.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub error: Option<String>,
-}
-
-impl Head {
-    pub fn new(format: &'static str) -> Self {
-        Self { format, version: 1, ..Self::default() }
-    }
-
-    /// All there is to say about a bad level.
-    pub fn failed(format: &'static str, level: usize, name: Option<String>, error: &anyhow::Error) -> Self {
-        Self { level: Some(level), name, error: Some(format!("{error:#}")), ..Self::new(format) }
     }
 }

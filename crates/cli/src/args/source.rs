@@ -40,7 +40,7 @@ pub enum Source {
 }
 
 /// One position of a source, which may be unreadable without spoiling the others.
-pub struct Entry {
+pub struct SourceEntry {
     /// Its place in the source, from 1.
     pub number: usize,
     /// A user's text.
@@ -63,7 +63,7 @@ pub struct Found {
     pub unclear_goal: Option<String>,
 }
 
-pub type Entries<'a> = Box<dyn ExactSizeIterator<Item = Entry> + 'a>;
+pub type Entries<'a> = Box<dyn ExactSizeIterator<Item = SourceEntry> + 'a>;
 
 impl BoardFlags {
     /// With `shape_only`, a file need not make clear which holes have pegs.
@@ -89,7 +89,7 @@ impl BoardFlags {
     }
 
     /// The position of `source` that `--level` picks, or else its only one.
-    pub fn entry(&self, source: &Source) -> Result<Entry> {
+    pub fn entry(&self, source: &Source) -> Result<SourceEntry> {
         let mut entries = source.entries()?;
         let (label, count) = (source.label(), entries.len());
         if self.level.is_none() && count > 1 {
@@ -134,14 +134,14 @@ impl Source {
                     notices: Vec::new(),
                     unclear_goal: None,
                 };
-                Ok(Box::new(std::iter::once(Entry { number: 1, name: None, goal: None, found: Ok(found) })))
+                Ok(Box::new(std::iter::once(SourceEntry { number: 1, name: None, goal: None, found: Ok(found) })))
             }
             Self::Text { path, bytes, options, .. } => {
                 let file = path.file_name().filter(|_| !input::is_stdin(path));
                 let name = file.map_or("stdin".into(), |file| file.to_string_lossy());
                 let levels =
                     read::read_levels(bytes, &name, options).map_err(advice::error).with_context(|| self.label())?;
-                Ok(Box::new(levels.map(|level| Entry {
+                Ok(Box::new(levels.map(|level| SourceEntry {
                     number: level.number,
                     name: level.name,
                     goal: level.goal,

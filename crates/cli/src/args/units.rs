@@ -35,18 +35,10 @@ pub fn parse_duration(text: &str) -> Result<Duration, String> {
 /// Reads `DAYS-HOURS`, with `:MINUTES` and `:SECONDS` if they are there.
 fn slurm_span(text: &str) -> Option<Span> {
     let (days, clock) = text.split_once('-')?;
-    let clock: Vec<u32> =
-        clock.split(':').map(str::parse).collect::<Result<_, _>>().ok().filter(|parts: &Vec<_>| parts.len() <= 3)?;
-    let part = |index: usize| clock.get(index).copied().unwrap_or(0);
-    Span::new()
-        .try_days(days.parse::<u32>().ok()?)
-        .ok()?
-        .try_hours(part(0))
-        .ok()?
-        .try_minutes(part(1))
-        .ok()?
-        .try_seconds(part(2))
-        .ok()
+    let days: u32 = days.parse().ok()?;
+    let clock: Vec<u32> = clock.split(':').map(|part| part.parse().ok()).collect::<Option<_>>()?;
+    let part = |index: usize| clock.get(index).unwrap_or(&0);
+    format!("{days}d {}h {}m {}s", part(0), part(1), part(2)).parse().ok().filter(|_| clock.len() <= 3)
 }
 
 /// Reads `I/N`.

@@ -3,7 +3,7 @@
 use anyhow::Result;
 use pegsol_analyzer::BoardInfo;
 use pegsol_core::Builtin;
-use serde::Serialize;
+use serde_json::json;
 
 use crate::terminal::{output::Format, table::Columns, text::counted};
 
@@ -18,32 +18,17 @@ pub struct Args {
     format: Format,
 }
 
-#[derive(Serialize)]
-struct Listing {
-    format: &'static str,
-    version: u32,
-    boards: Vec<Listed>,
-}
-
-#[derive(Serialize)]
-struct Listed {
-    #[serde(flatten)]
-    board: BoardInfo,
-    aliases: &'static [&'static str],
-    puzzle: bool,
-    /// The usual start; null if there is none.
-    pegs: Option<Vec<String>>,
-}
-
 pub fn run(args: Args) -> Result<()> {
     let builtins = Builtin::all();
-    let listed = builtins.iter().map(|builtin| Listed {
-        board: (&builtin.board).into(),
-        aliases: builtin.aliases,
-        puzzle: builtin.is_puzzle,
-        pegs: builtin.start.map(|start| builtin.board.hole_names(start)),
-    });
-    let listing = Listing { format: "pegsol-boards", version: 1, boards: listed.collect() };
+    let listed = |builtin: &Builtin| {
+        let mut entry = json!(BoardInfo::from(&builtin.board));
+        entry["aliases"] = json!(builtin.aliases);
+        entry["puzzle"] = json!(builtin.is_puzzle);
+        entry["pegs"] = json!(builtin.start.map(|start| builtin.board.hole_names(start)));
+        entry
+    };
+    let listing =
+        json!({"format": "pegsol-boards", "version": 1, "boards": Vec::from_iter(builtins.iter().map(listed))});
     args.format.print(&listing, |_| table(&builtins))?;
     Ok(())
 }

@@ -3,12 +3,12 @@
 use anyhow::Result;
 use pegsol_analyzer::{Hint, Solver, VerdictKind};
 use pegsol_core::Solution;
-use serde::Serialize;
+use serde_json::json;
 
 use crate::{
     args::{
         flags::{EngineFlag, Limits, NotationFlag},
-        setup::{GoalFlags, Head, Puzzle, StartFlags},
+        setup::{GoalFlags, Puzzle, StartFlags},
     },
     exit::Exit,
     terminal::{
@@ -17,8 +17,8 @@ use crate::{
         text::{counted, stopped_by},
     },
     views::{
-        answer::{Answer, Stopped},
         explain,
+        json::JsonResult,
         picture::{self, tinted},
     },
 };
@@ -47,56 +47,49 @@ pub struct Args {
     format: Format,
 }
 
-#[derive(Serialize)]
-struct Advice {
-    #[serde(flatten)]
-    head: Head,
-    #[serde(flatten)]
-    answer: Answer,
-    options: Vec<Choice>,
-    #[serde(flatten)]
-    stopped: Option<Stopped>,
-}
-
-#[derive(Serialize)]
-struct Choice {
-    jump: String,
-    verdict: VerdictKind,
-}
-
 pub fn run(args: Args, limits: &Limits) -> Result<Exit> {
     let puzzle = args.start.one_puzzle(&args.goal)?;
     let board = &puzzle.start.board;
     let mut hint = Solver::new(board).hint(puzzle.start.pegs, puzzle.goal, &limits.begin(args.engine)?.control)?;
     hint.options.sort_by_key(|option| option.0);
     let write = |jump| Solution::from_iter([jump]).write_counting(board, args.notation.into(), puzzle.start.count_from);
-    let advice = Advice {
-        head: puzzle.head("pegsol-hint"),
-        answer: Answer::new(board, hint.verdict, hint.reason.as_ref(), hint.fewest),
-        options: hint.options.iter().map(|&(jump, verdict)| Choice { jump: write(jump), verdict }).collect(),
-        stopped: hint.limit.map(Stopped::from),
-    };
-    args.format.print(&advice, |advice| page(&puzzle, &hint, advice))?;
+    let options: Vec<_> = hint.options.iter().map(|&(jump, verdict)| (write(jump), verdict)).collect();
+
+    let mut result = JsonResult::of_puzzle("pegsol-hint", &puzzle);
+    result.add(json!({"verdict": hint.verdict}));
+    if let Some(reason) = &hint.reason {
+        result.add(json!({"reason": reason.kind()}));
+        if let Some(weights) = reason.weights(board) {
+            result.add(json!({"pagoda": weights}));
+        }
+    }
+    if let Some(fewest) = hint.fewest {
+        result.add(json!({"fewest_pegs": fewest.pegs, "fewest_pegs_proved": fewest.proved}));
+    }
+    let listed: Vec<_> = options.iter().map(|(jump, verdict)| json!({"jump": jump, "verdict": verdict})).collect();
+    result.add(json!({"options": listed}));
+    result.add_limit(hint.limit);
+    args.format.print(&result, |_| page(&puzzle, &hint, &options))?;
     Ok(Exit::of(hint.verdict == VerdictKind::Solvable, hint.limit))
 }
 
-fn page(puzzle: &Puzzle, hint: &Hint, advice: &Advice) -> String {
+fn page(puzzle: &Puzzle, hint: &Hint, options: &[(String, VerdictKind)]) -> String {
     let mut page = picture::puzzle(puzzle);
-    let winning = advice.options.iter().filter(|choice| choice.verdict == VerdictKind::Solvable).count();
+    let winning = options.iter().filter(|(_, verdict)| *verdict == VerdictKind::Solvable).count();
     match (hint.verdict, &hint.reason) {
         (_, Some(reason)) => page += &explain::impossible(puzzle, reason, hint.fewest),
         (verdict, _) if puzzle.goal.is_met(puzzle.start.pegs) => {
             page += &explain::verdict(verdict, "Solved", ": the goal is already met.");
         }
         (verdict @ VerdictKind::Solvable, _) => {
-            let of = counted(advice.options.len(), "legal jump");
+            let of = counted(options.len(), "legal jump");
             page +=
                 &explain::verdict(verdict, "Solvable", &format!(": the goal stays in reach after {winning} of {of}."));
         }
         _ => {}
     }
     page.extend(hint.limit.map(|limit| paragraph(&format!("Some jumps are unknown: {}.", stopped_by(limit)))));
-    let row = |Choice { jump, verdict }: &Choice| {
+    let row = |(jump, verdict): &(String, VerdictKind)| {
         let word = match verdict {
             VerdictKind::Solvable => "winning",
             VerdictKind::Impossible => "losing",
@@ -104,7 +97,7 @@ fn page(puzzle: &Puzzle, hint: &Hint, advice: &Advice) -> String {
         };
         vec![jump.clone(), tinted(word, *verdict).to_string()]
     };
-    let rows: Vec<_> = advice.options.iter().map(row).collect();
+    let rows: Vec<_> = options.iter().map(row).collect();
     if rows.is_empty() {
         page
     } else {

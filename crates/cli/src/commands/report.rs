@@ -29,15 +29,16 @@ pub struct Args {
     analyses: Vec<PathBuf>,
     /// The kind of report [default: by the extension of --output, else html]
     #[arg(long)]
-    format: Option<FormatFlag>,
+    format: Option<ReportFormat>,
     /// Write to this file instead of standard output
     #[arg(long, short, value_name = "FILE")]
     output: Option<PathBuf>,
 }
 
 #[derive(Clone, Copy, Debug, clap::ValueEnum)]
-enum FormatFlag {
+enum ReportFormat {
     /// One interactive page that works offline
+    #[value(alias = "htm")]
     Html,
     /// For a repository or a paper's appendix
     #[value(alias = "md")]
@@ -46,17 +47,6 @@ enum FormatFlag {
     Csv,
     /// A picture of one board and its starts
     Svg,
-}
-
-impl From<FormatFlag> for Format {
-    fn from(flag: FormatFlag) -> Self {
-        match flag {
-            FormatFlag::Html => Self::Html,
-            FormatFlag::Markdown => Self::Markdown,
-            FormatFlag::Csv => Self::Csv,
-            FormatFlag::Svg => Self::Svg,
-        }
-    }
 }
 
 pub fn run(args: Args) -> Result<()> {
@@ -82,7 +72,22 @@ pub fn run(args: Args) -> Result<()> {
 impl Args {
     fn target(&self) -> Result<(Destination, Format)> {
         let destination = Destination::new(self.output.as_deref())?;
-        Ok((destination, self.format.map_or_else(|| implied_format(self.output.as_deref()), |flag| Ok(flag.into()))?))
+        let flag = match (self.format, self.output.as_deref().and_then(Path::extension)) {
+            (Some(flag), _) => flag,
+            (None, None) => ReportFormat::Html,
+            (None, Some(extension)) => clap::ValueEnum::from_str(&extension.to_string_lossy(), true).map_err(|_| {
+                anyhow!(
+                    "no report format has the extension {extension:?}; use .html, .md, .csv or .svg, or give --format"
+                )
+            })?,
+        };
+        let format = match flag {
+            ReportFormat::Html => Format::Html,
+            ReportFormat::Markdown => Format::Markdown,
+            ReportFormat::Csv => Format::Csv,
+            ReportFormat::Svg => Format::Svg,
+        };
+        Ok((destination, format))
     }
 }
 
@@ -122,15 +127,4 @@ fn write_survey(folder: &SurveyFolder, format: Format, out: impl Write) -> Resul
         _ => {}
     }
     Ok(out.flush()?)
-}
-
-fn implied_format(output: Option<&Path>) -> Result<Format> {
-    let Some(extension) = output.and_then(Path::extension) else { return Ok(Format::Html) };
-    Ok(match extension.to_string_lossy().to_lowercase().as_str() {
-        "html" | "htm" => Format::Html,
-        "md" | "markdown" => Format::Markdown,
-        "csv" => Format::Csv,
-        "svg" => Format::Svg,
-        other => bail!("no report format has the extension {other:?}; use .html, .md, .csv or .svg, or give --format"),
-    })
 }

@@ -4,10 +4,10 @@ use anyhow::Result;
 use pegsol_report::Figure;
 
 use crate::{
-    args::setup::{Head, Setup, StartFlags},
+    args::setup::{Setup, StartFlags},
     exit::Exit,
     terminal::output::{self, Format, Pipe},
-    views::picture,
+    views::{json::JsonResult, picture},
 };
 
 const FORMAT: &str = "pegsol-position";
@@ -24,11 +24,11 @@ pub struct Args {
     start: StartFlags,
     /// The form of the output
     #[arg(long, value_enum, default_value_t, ignore_case = true)]
-    format: FormatFlag,
+    format: ShowFormat,
 }
 
 #[derive(Clone, Copy, Debug, Default, clap::ValueEnum)]
-enum FormatFlag {
+enum ShowFormat {
     #[default]
     Table,
     Json,
@@ -44,14 +44,14 @@ pub fn run(args: Args) -> Result<Exit> {
         output::print(&write(&Figure::position(&board, pegs))).map(|_| Exit::Done)
     };
     let format = match args.format {
-        FormatFlag::Table => Format::Table,
-        FormatFlag::Json => Format::Json,
-        FormatFlag::Svg => return draw(|figure| figure.to_svg()),
-        FormatFlag::Tikz => return draw(|figure| figure.to_tikz()),
+        ShowFormat::Table => Format::Table,
+        ShowFormat::Json => Format::Json,
+        ShowFormat::Svg => return draw(|figure| figure.to_svg()),
+        ShowFormat::Tikz => return draw(|figure| figure.to_tikz()),
     };
     let Some(entries) = args.start.source.pack(&source)? else {
         let setup = setup(args.start.source.entry(&source)?)?;
-        format.print(&setup.head(FORMAT), |_| page(&setup))?;
+        format.print(&JsonResult::of_setup(FORMAT, &setup), |_| page(&setup))?;
         return Ok(Exit::Done);
     };
 
@@ -60,14 +60,14 @@ pub fn run(args: Args) -> Result<Exit> {
         let (number, name) = (entry.number, entry.name.clone());
         let pipe = match setup(entry) {
             Ok(setup) => {
-                let mut head = setup.head(FORMAT);
-                head.level = Some(number);
-                format.print(&head, |_| format!("Level {number}, {}\n", page(&setup)))?
+                let mut result = JsonResult::of_setup(FORMAT, &setup);
+                result.level = Some(number);
+                format.print(&result, |_| format!("Level {number}, {}\n", page(&setup)))?
             }
             Err(error) => {
                 exit = Exit::Error;
                 output::error(&format!("{}, level {number}: {error:#}", source.label()));
-                format.print(&Head::failed(FORMAT, number, name, &error), |_| String::new())?
+                format.print(&JsonResult::failed(FORMAT, number, name, &error), |_| String::new())?
             }
         };
         if pipe == Pipe::Closed {

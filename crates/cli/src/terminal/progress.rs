@@ -36,8 +36,8 @@ pub struct Progress {
 #[derive(Default)]
 struct State {
     quiet: bool,
-    whole: Option<Meter>,
-    step: Option<Meter>,
+    whole: Option<Gauge>,
+    step: Option<Gauge>,
     has_had_a_step: bool,
     bars: Option<Bars>,
 }
@@ -104,7 +104,7 @@ fn watch(state: &Mutex<State>, ended: &mpsc::Receiver<()>) {
         wait = every;
         let State { whole, step, bars, .. } = &mut *lock(state);
         if let Some(whole) = whole {
-            let left = |step: &Meter| step.left_after(step.first.0.elapsed().as_secs_f64());
+            let left = |step: &Gauge| step.left_after(step.first.0.elapsed().as_secs_f64());
             whole.at_least = step.as_ref().and_then(left).unwrap_or(0.0);
         }
         let elapsed = format!("running for {}", duration(began.elapsed().as_secs_f64()));
@@ -127,7 +127,7 @@ impl State {
         if self.whole.as_ref().is_some_and(|whole| whole.done != done) {
             self.step = None;
         }
-        Meter::update(&mut self.whole, name, done, total);
+        Gauge::update(&mut self.whole, name, done, total);
     }
 
     /// What was finished before the first step took no time, and says nothing of how long the rest will take.
@@ -136,7 +136,7 @@ impl State {
             whole.first = (Instant::now(), whole.done);
         }
         self.has_had_a_step = true;
-        Meter::update(&mut self.step, name, done, total);
+        Gauge::update(&mut self.step, name, done, total);
     }
 
     /// The next frame brings the bars back.
@@ -149,7 +149,7 @@ impl State {
 }
 
 /// How far one piece of work is.
-struct Meter {
+struct Gauge {
     name: String,
     done: u64,
     total: Option<u64>,
@@ -159,7 +159,7 @@ struct Meter {
     at_least: f64,
 }
 
-impl Meter {
+impl Gauge {
     fn update(meter: &mut Option<Self>, name: &str, done: u64, total: Option<u64>) {
         match meter {
             Some(meter) if meter.name == name && meter.first.1 <= done => (meter.done, meter.total) = (done, total),
@@ -222,7 +222,7 @@ impl Bars {
         Self { screen, spacer, meters, status }
     }
 
-    fn draw(&self, meters: [&Option<Meter>; 2], status: &str) {
+    fn draw(&self, meters: [&Option<Gauge>; 2], status: &str) {
         self.spacer.tick();
         for (bar, meter) in self.meters.iter().zip(meters) {
             let Some(meter) = meter else {
@@ -263,12 +263,12 @@ mod tests {
     #[test]
     fn resumed_work_does_not_count_towards_the_rate() {
         let mut meter = None;
-        Meter::update(&mut meter, "problems", 10, Some(21));
+        Gauge::update(&mut meter, "problems", 10, Some(21));
         assert_eq!(meter.as_ref().unwrap().figures_after(60.0), "10/21");
-        Meter::update(&mut meter, "problems", 13, Some(21));
+        Gauge::update(&mut meter, "problems", 13, Some(21));
         assert_eq!(meter.as_ref().unwrap().figures_after(120.0), "13/21, 1.5/min, 5m 20s left");
-        Meter::update(&mut meter, "sweep", 0, None);
-        Meter::update(&mut meter, "sweep", 5_000_000, None);
+        Gauge::update(&mut meter, "sweep", 0, None);
+        Gauge::update(&mut meter, "sweep", 5_000_000, None);
         assert_eq!(meter.unwrap().figures_after(2.0), "5,000,000, 2,500,000/s");
     }
 

@@ -1,15 +1,7 @@
 //! Words for people, and users' text made safe to show.
 
-use std::fmt::Display;
-
 use pegsol_analyzer::{Count, Limit};
-pub use pegsol_report::text::inert;
-
-/// `1 peg`, `2 pegs`.
-pub fn counted(count: impl Display, noun: &str) -> String {
-    let count = count.to_string();
-    format!("{count} {noun}{}", if count == "1" { "" } else { "s" })
-}
+pub use pegsol_report::text::{inert, with_noun as counted};
 
 /// Such as `261,080`.
 pub fn grouped(number: u64) -> String {

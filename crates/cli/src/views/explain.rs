@@ -1,24 +1,17 @@
 //! Verdicts in sentences.
 
-use pegsol_analyzer::{Fewest, Limit, Reason, VerdictKind};
+use pegsol_analyzer::{Fewest, Reason, VerdictKind};
 use pegsol_core::draw;
 
 use super::picture::tinted;
 use crate::{
     args::setup::Puzzle,
-    terminal::{
-        table::paragraph,
-        text::{counted, stopped_short},
-    },
+    terminal::{table::paragraph, text::counted},
 };
 
 /// A paragraph that opens with `word` in the colour of `verdict`.
 pub fn verdict(verdict: VerdictKind, word: &str, rest: &str) -> String {
     paragraph(&format!("{}{rest}", tinted(word, verdict).bold()))
-}
-
-pub fn unknown(limit: Limit, is_timed: bool) -> String {
-    verdict(VerdictKind::Unknown, "Unknown", &format!(": {}.", stopped_short(limit, is_timed)))
 }
 
 /// Why `puzzle` is impossible, with the weights if a pagoda proves it, and the best that can be done.

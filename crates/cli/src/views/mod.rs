@@ -1,7 +1,7 @@
 //! The parts of a result that several commands show alike.
 
-pub mod answer;
 pub mod explain;
 pub mod figures;
+pub mod json;
 pub mod picture;
 pub mod totals;

@@ -9,7 +9,6 @@ use pegsol_core::Notation;
 use crate::{
     model::{
         checked::CheckedAnalysis,
-        entry::CheckedPair,
         fields,
         quantity::{Quantity, Scalar},
         reproduce::{self, Reproduction},
@@ -19,33 +18,55 @@ use crate::{
     text::csv_line,
 };
 
-/// A column's name, and its cell in one row.
-type Cells = Vec<(&'static str, String)>;
-
 pub fn render(analyses: &[CheckedAnalysis<'_>]) -> String {
     let fields: Vec<_> = fields::reported(analyses).filter(|field| !field.kind().is_table()).collect();
-    let (basic, others): (Vec<_>, Vec<_>) = fields.iter().partition(|&&field| Measures::all().gives(field));
+    let (basic, others): (Vec<Field>, Vec<Field>) = fields.iter().partition(|&&field| Measures::all().gives(field));
     let mut terms = terms(analyses).iter().map(|(term, meaning)| format!("{term}: {meaning}")).collect::<Vec<_>>();
     let has_shortest = analyses.iter().any(|checked| checked.measures().has(Measure::Shortest));
     let mut text = String::new();
     for checked in analyses {
         let (name, version, reproduction) = (checked.name(), reproduce::version(checked), Reproduction::of(checked));
         for pair in &checked.pairs {
-            let row = PairRow { checked, pair };
-            let mut cells = vec![("board", name.clone())];
-            cells.extend(row.verdict());
-            cells.extend(row.values(&basic));
-            cells.extend(row.solution_and_gaps(&fields));
+            let (board, start) = (&checked.board, checked.start_of(pair));
+            let is_of_start = |field: Field| field.subject() == Subject::Start;
+            let value = |&field: &Field| match if is_of_start(field) { start.get(field) } else { pair.get(field) } {
+                Measured::Known(Value::Game(game)) => (field.name(), game.write(board, Notation::Standard)),
+                value => (field.name(), or_empty(Quantity::from(value).exact().map(Scalar::digits))),
+            };
+            let gaps = |is_gap: fn(Quantity) -> bool| {
+                let quantity = |field| if is_of_start(field) { start.quantity(field) } else { pair.quantity(field) };
+                let gaps = fields.iter().filter(|&&field| is_gap(quantity(field)));
+                gaps.map(|field| field.name()).collect::<Vec<_>>().join(" ")
+            };
+            let mut cells = vec![
+                ("board", name.clone()),
+                ("grid", board.grid().to_string()),
+                ("holes", board.hole_count().to_string()),
+                ("start", board.hole_names(start.vacant).join(" ")),
+                ("finish", board.hole_name(pair.hole)),
+                ("distinct", or_empty(board.knows_symmetries().then(|| pair.orbit.is_representative()))),
+                ("verdict", words::verdict(pair.verdict.kind()).to_owned()),
+                ("reason", or_empty(pair.reason().map(words::reason))),
+                ("fewest_pegs", start.fewest.pegs.to_string()),
+                ("fewest_pegs_proved", start.fewest.proved.to_string()),
+            ];
+            cells.extend(basic.iter().map(value));
             cells.extend([
+                ("solution", or_empty(pair.verdict.solution().map(|game| game.write(board, Notation::Standard)))),
+                ("unknown", gaps(|quantity| matches!(quantity, Quantity::Unknown | Quantity::Bounded { .. }))),
+                ("not_measured", gaps(|quantity| quantity == Quantity::NotMeasured)),
+                ("limit", or_empty(pair.limit.or(start.limit).map(|limit| limit.name()))),
                 ("version", version.clone()),
-                ("command", reproduction.pair(checked.start_of(pair).vacant, pair.hole)),
+                ("command", reproduction.pair(start.vacant, pair.hole)),
                 // CSV has no comments, so the first row carries the definitions.
                 ("terms", std::mem::take(&mut terms).join(" ")),
             ]);
             if has_shortest {
-                cells.extend(row.bounds());
+                let bounds = pair.shortest.bounds().filter(|bounds| bounds.proved().is_none());
+                cells.push(("shortest_at_least", or_empty(bounds.map(|bounds| bounds.at_least))));
+                cells.push(("shortest_at_most", or_empty(bounds.and_then(|bounds| bounds.at_most))));
             }
-            cells.extend(row.values(&others));
+            cells.extend(others.iter().map(value));
             if text.is_empty() {
                 text = csv_line(cells.iter().map(|(column, _)| column));
             }
@@ -55,70 +76,6 @@ pub fn render(analyses: &[CheckedAnalysis<'_>]) -> String {
     text
 }
 
-struct PairRow<'a> {
-    checked: &'a CheckedAnalysis<'a>,
-    pair: &'a CheckedPair<'a>,
-}
-
-impl PairRow<'_> {
-    fn verdict(&self) -> Cells {
-        let (board, pair, start) = (&self.checked.board, self.pair, self.checked.start_of(self.pair));
-        vec![
-            ("grid", board.grid().to_string()),
-            ("holes", board.hole_count().to_string()),
-            ("start", board.hole_names(start.vacant).join(" ")),
-            ("finish", board.hole_name(pair.hole)),
-            (
-                "distinct",
-                if board.knows_symmetries() { pair.orbit.is_representative().to_string() } else { String::new() },
-            ),
-            ("verdict", words::verdict(pair.verdict.kind()).to_owned()),
-            ("reason", pair.reason().map_or("", words::reason).to_owned()),
-            ("fewest_pegs", start.fewest.pegs.to_string()),
-            ("fewest_pegs_proved", start.fewest.proved.to_string()),
-        ]
-    }
-
-    fn get(&self, field: Field) -> Measured<Value> {
-        match field.subject() {
-            Subject::Start => self.checked.start_of(self.pair).get(field),
-            Subject::Pair => self.pair.get(field),
-        }
-    }
-
-    fn values(&self, fields: &[Field]) -> Cells {
-        let cell = |field| match self.get(field) {
-            Measured::Known(Value::Game(game)) => game.write(&self.checked.board, Notation::Standard),
-            value => Quantity::from(value).exact().map(Scalar::digits).unwrap_or_default(),
-        };
-        fields.iter().map(|&field| (field.name(), cell(field))).collect()
-    }
-
-    /// Both are empty once `shortest` is proved.
-    fn bounds(&self) -> Cells {
-        let cell = |moves: Option<u32>| moves.map(|moves| moves.to_string()).unwrap_or_default();
-        let bounds = self.pair.shortest.bounds().filter(|bounds| bounds.proved().is_none());
-        let (at_least, at_most) = (bounds.map(|it| it.at_least), bounds.and_then(|it| it.at_most));
-        vec![("shortest_at_least", cell(at_least)), ("shortest_at_most", cell(at_most))]
-    }
-
-    fn solution_and_gaps(&self, fields: &[Field]) -> Cells {
-        let (pair, start) = (self.pair, self.checked.start_of(self.pair));
-        let named = |is_gap: fn(Quantity) -> bool| {
-            let of = |field: Field| {
-                if field.subject() == Subject::Start { start.quantity(field) } else { pair.quantity(field) }
-            };
-            let gaps = fields.iter().filter(|&&field| is_gap(of(field)));
-            gaps.map(|field| field.name()).collect::<Vec<_>>().join(" ")
-        };
-        vec![
-            (
-                "solution",
-                pair.verdict.solution().map(|it| it.write(&self.checked.board, Notation::Standard)).unwrap_or_default(),
-            ),
-            ("unknown", named(|quantity| matches!(quantity, Quantity::Unknown | Quantity::Bounded { .. }))),
-            ("not_measured", named(|quantity| quantity == Quantity::NotMeasured)),
-            ("limit", pair.limit.or(start.limit).map_or("", |limit| limit.name()).to_owned()),
-        ]
-    }
+fn or_empty(value: Option<impl ToString>) -> String {
+    value.map(|value| value.to_string()).unwrap_or_default()
 }

@@ -79,14 +79,10 @@ pub fn levels(checked: &CheckedAnalysis<'_>) -> Vec<Breakdown> {
     let pairs = checked.distinct_pairs().filter(|pair| has_rows(&pair.levels)).map(|pair| {
         breakdown(pair.id(), checked.pair_name(pair), &checked.start_of(pair).reachable_levels, &pair.levels)
     });
-    let starts = checked.distinct_starts().filter(|start| has_rows(&start.reachable_levels)).map(|start| {
-        breakdown(
-            start.id(),
-            format!("start {}", checked.start_name(start)),
-            &start.reachable_levels,
-            &Measured::Absent,
-        )
-    });
+    let starts = checked
+        .distinct_starts()
+        .filter(|start| has_rows(&start.reachable_levels))
+        .map(|start| breakdown(start.id(), checked.start_subject(start), &start.reachable_levels, &Measured::Absent));
     let mut all: Vec<_> = pairs.chain(starts).collect();
     let featured = checked.featured().id();
     all.sort_by_key(|breakdown| breakdown.id != featured);
@@ -113,12 +109,7 @@ pub fn endings(checked: &CheckedAnalysis<'_>) -> Vec<Breakdown> {
             Series::of("Stuck positions", endings, |ending| (ending.pegs, ending.stuck.clone())),
             Series::of("Games", endings, |ending| (ending.pegs, ending.games.clone())),
         ];
-        Breakdown {
-            id: start.id(),
-            subject: format!("start {}", checked.start_name(start)),
-            topic: "How games end",
-            series,
-        }
+        Breakdown { id: start.id(), subject: checked.start_subject(start), topic: "How games end", series }
     };
     let mut all: Vec<_> = checked.distinct_starts().filter(|start| has_rows(&start.endings)).map(breakdown).collect();
     let featured = checked.start_of(checked.featured()).id();

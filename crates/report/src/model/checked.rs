@@ -146,10 +146,8 @@ impl<'a> CheckedAnalysis<'a> {
     /// How many starts are not known to have a solvable finish, but may have.
     pub fn undecided_starts(&self) -> usize {
         let has = |start, verdict| !self.finishes(start, verdict).is_empty();
-        self.starts
-            .iter()
-            .filter(|start| has(start, VerdictKind::Unknown) && !has(start, VerdictKind::Solvable))
-            .count()
+        let is_undecided = |start| has(start, VerdictKind::Unknown) && !has(start, VerdictKind::Solvable);
+        self.starts.iter().filter(|&start| is_undecided(start)).count()
     }
 
     /// The hole that is empty at the start of the usual game: a built-in triangle's apex, or else the centre.
@@ -182,6 +180,11 @@ impl<'a> CheckedAnalysis<'a> {
     /// Such as `d4`, or `c1+e1` for several vacancies.
     pub fn start_name(&self, start: &CheckedStart<'_>) -> String {
         self.board.hole_names(start.vacant).join("+")
+    }
+
+    /// Such as `start d4`.
+    pub fn start_subject(&self, start: &CheckedStart<'_>) -> String {
+        format!("start {}", self.start_name(start))
     }
 
     /// Such as `d4 → d1`.

@@ -35,8 +35,7 @@ pub fn all(checked: &CheckedAnalysis<'_>) -> Vec<Certificate> {
         all.extend(pagoda(checked, pair));
     }
     for start in checked.distinct_starts() {
-        let subject = || format!("start {}", checked.start_name(start));
-        let example = |field| example(board, start.id(), subject(), field, start.get(field));
+        let example = |field| example(board, start.id(), checked.start_subject(start), field, start.get(field));
         all.extend(Field::of(Subject::Start).filter_map(example));
     }
     all

@@ -65,17 +65,13 @@ fn starts(checked: &CheckedAnalysis<'_>) -> Option<String> {
     };
     let (all, solvable, open) = (checked.starts.len(), checked.solvable_starts(), checked.undecided_starts());
     if let [start] = &checked.starts[..] {
-        let can = if solvable > 0 {
-            "can"
-        } else if open > 0 {
-            "may or may not"
-        } else {
-            "cannot"
+        let can = match (solvable, open) {
+            (0, 0) => "cannot",
+            (0, _) => "may or may not",
+            _ => "can",
         };
-        return Some(format!(
-            "With {} empty, the board {can} be played down to {goal}.",
-            listed(checked.board.hole_names(start.vacant))
-        ));
+        let vacant = listed(checked.board.hole_names(start.vacant));
+        return Some(format!("With {vacant} empty, the board {can} be played down to {goal}."));
     }
     Some(match (solvable, open) {
         (0, 0) => format!("None of the {all} starts can be played down to {goal}."),
@@ -91,20 +87,14 @@ fn starts(checked: &CheckedAnalysis<'_>) -> Option<String> {
 fn pairs(checked: &CheckedAnalysis<'_>) -> Option<String> {
     let solvable = checked.count(VerdictKind::Solvable);
     let at_least = if checked.count(VerdictKind::Unknown) > 0 { "at least " } else { "" };
-    (solvable > 0 && checked.pairs.len() > 1).then(|| {
-        let distinct = grouped(checked.distinct_solvable().count());
-        format!(
-            "Of the {} pairs of start and finish, {at_least}{} {} solvable{}.",
-            grouped(checked.pairs.len()),
-            grouped(solvable),
-            if solvable == 1 { "is" } else { "are" },
-            if checked.board.knows_symmetries() {
-                format!(": {at_least}{distinct} up to symmetry")
-            } else {
-                String::new()
-            }
-        )
-    })
+    let are = if solvable == 1 { "is" } else { "are" };
+    let all = grouped(checked.pairs.len());
+    let mut sentence =
+        format!("Of the {all} pairs of start and finish, {at_least}{} {are} solvable", grouped(solvable));
+    if checked.board.knows_symmetries() {
+        sentence += &format!(": {at_least}{} up to symmetry", grouped(checked.distinct_solvable().count()));
+    }
+    (solvable > 0 && checked.pairs.len() > 1).then(|| sentence + ".")
 }
 
 fn impossible(checked: &CheckedAnalysis<'_>) -> Option<String> {

@@ -22,16 +22,13 @@ pub fn of(checked: &CheckedAnalysis<'_>) -> Vec<String> {
         (Field::Solutions, "Solvable pairs have", "solution"),
         (Field::Reachable, "Play can reach", "position"),
     ];
-    let basic = leads.map(|(field, lead, noun)| range(checked, field, lead, |n| with_noun(&n.to_string(), noun)));
-    let others = fields::scalars(std::slice::from_ref(checked)).filter(|&field| !Measures::all().gives(field));
-    let others = others.map(|field| range(checked, field, &format!("{}:", field.title()), Scalar::to_string));
-    [featured(checked), fewest_moves(checked)]
-        .into_iter()
-        .chain(basic)
-        .chain([odds(checked)])
-        .chain(others)
-        .flatten()
-        .collect()
+    let mut sentences = vec![featured(checked), fewest_moves(checked)];
+    sentences.extend(leads.map(|(field, lead, noun)| range(checked, field, lead, |n| with_noun(n, noun))));
+    sentences.push(odds(checked));
+    for field in fields::scalars(std::slice::from_ref(checked)).filter(|&field| !Measures::all().gives(field)) {
+        sentences.push(range(checked, field, &format!("{}:", field.title()), Scalar::to_string));
+    }
+    sentences.into_iter().flatten().collect()
 }
 
 /// The least and the greatest exact value of a field, each with whose it is.
@@ -74,7 +71,7 @@ fn range(checked: &CheckedAnalysis<'_>, field: Field, lead: &str, text: impl Fn(
 /// Such as `18 moves`, `13 to 15 moves` or `at least 13 moves`. `None` if nothing is known.
 fn amount(quantity: &Quantity, noun: &str) -> Option<String> {
     let number = quantity.to_string().replace('≥', "at least").replace('≤', "at most");
-    quantity.is_number().then(|| with_noun(&number, noun))
+    quantity.is_number().then(|| with_noun(number, noun))
 }
 
 fn featured(checked: &CheckedAnalysis<'_>) -> Option<String> {

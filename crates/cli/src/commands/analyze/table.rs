@@ -163,11 +163,9 @@ fn starts_table(analysis: &Analysis, distinct: &[Distinct]) -> String {
 fn pairs_table(analysis: &Analysis, distinct: &[Distinct]) -> String {
     let asked: Vec<_> = fields(analysis, Subject::Pair).filter(|field| field.kind().is_number()).collect();
     let row = |start: &Start, finish: &Finish| {
-        let cells = asked.iter().map(|&field| figure(finish.get(field)));
-        [analysis.board.hole_names(start.vacant).join(","), analysis.board.hole_name(finish.hole)]
-            .into_iter()
-            .chain(cells.map(Option::unwrap_or_default))
-            .collect()
+        let mut cells = vec![analysis.board.hole_names(start.vacant).join(","), analysis.board.hole_name(finish.hole)];
+        cells.extend(asked.iter().map(|&field| figure(finish.get(field)).unwrap_or_default()));
+        cells
     };
     let rows: Vec<_> = distinct.iter().flat_map(|of| of.finishes.iter().map(|finish| row(of.start, finish))).collect();
     if asked.is_empty() || rows.is_empty() {
@@ -181,31 +179,25 @@ fn pairs_table(analysis: &Analysis, distinct: &[Distinct]) -> String {
 fn details(analysis: &Analysis, distinct: &[Distinct]) -> String {
     let [Distinct { start, finishes, .. }] = distinct else {
         let mut all = [Subject::Start, Subject::Pair].into_iter().flat_map(|subject| fields(analysis, subject));
-        return if all.any(|field| !field.kind().is_number()) {
-            "For games and counts by level, choose one --start or use --format json.\n"
-        } else {
-            ""
-        }
-        .to_owned();
+        let has_more = all.any(|field| !field.kind().is_number());
+        let advice = "For games and counts by level, choose one --start or use --format json.\n";
+        return if has_more { advice.to_owned() } else { String::new() };
     };
     let vacant = analysis.board.hole_names(start.vacant).join(",");
     let write = &|game: &Solution| game.write(&analysis.board, Notation::Standard);
-    let mut sections =
-        Vec::from_iter(Field::of(Subject::Start).filter_map(|field| {
-            figures::section(&format!("{} from {vacant}", field.title()), start.get(field), write)
-        }));
+    let mut sections = Vec::new();
+    let mut add = |title: String, value| sections.extend(figures::section(&title, value, write));
+    for field in Field::of(Subject::Start) {
+        add(format!("{} from {vacant}", field.title()), start.get(field));
+    }
     for finish in finishes {
         let pair = format!("{vacant} to {}", analysis.board.hole_name(finish.hole));
-        sections.extend(
-            finish
-                .verdict
-                .solution()
-                .and_then(|game| figures::section(&pair, Measured::Known(game.clone().into()), write)),
-        );
-        sections.extend(
-            Field::of(Subject::Pair)
-                .filter_map(|field| figures::section(&format!("{}, {pair}", field.title()), finish.get(field), write)),
-        );
+        if let Some(game) = finish.verdict.solution() {
+            add(pair.clone(), Measured::Known(game.clone().into()));
+        }
+        for field in Field::of(Subject::Pair) {
+            add(format!("{}, {pair}", field.title()), finish.get(field));
+        }
     }
     sections.join("\n")
 }
@@ -221,12 +213,10 @@ fn totals(analysis: &Analysis) -> String {
         counted(summary.solvable_pairs, "solvable pair"),
         if analysis.board.knows_symmetries() { &distinct } else { "" },
     );
-    match summary.fewest_moves.and_then(|moves| Some((moves.at_least, moves.at_most?))) {
-        Some((at_least, at_most)) if at_least < at_most => {
-            text += &format!("Fewest moves of any pair: {at_least} to {at_most}.\n")
-        }
-        Some((_, moves)) => text += &format!("Fewest moves of any pair: {moves}.\n"),
-        None => {}
+    if let Some(moves) =
+        summary.fewest_moves.filter(|moves| moves.at_most.is_some()).and_then(|moves| figure(moves.into()))
+    {
+        text += &format!("Fewest moves of any pair: {moves}.\n");
     }
     if summary.unknown_pairs > 0 {
         text += &format!("{} unknown.\n", counted(summary.unknown_pairs, "pair"));

@@ -5,7 +5,7 @@ use std::{io::Write, path::PathBuf};
 use anyhow::{Result, ensure};
 use bytesize::ByteSize;
 use clap::ValueEnum;
-use pegsol_analyzer::{Count, Limit, PositionEncoding, PositionSet, Solver};
+use pegsol_analyzer::{Limit, PositionEncoding, Solver};
 use pegsol_core::Position;
 
 use crate::{
@@ -15,7 +15,10 @@ use crate::{
         setup::{GoalFlags, StartFlags},
     },
     exit::Exit,
-    terminal::{output, text::stopped_by},
+    terminal::{
+        output,
+        text::{counted, grouped, stopped_by},
+    },
 };
 
 /// Bytes are gathered until there are this many, so that each write is worth its system call.
@@ -76,38 +79,30 @@ pub fn run(args: Args, limits: &Limits) -> Result<Exit> {
     let encoding = if is_npy { PositionEncoding::npy(board) } else { PositionEncoding::text(board) };
     let bytes = encoding.file_bytes(count);
     if !limits.is_quiet() {
-        let (distinct, plural) = (if args.distinct { "distinct " } else { "" }, if count == 1 { "" } else { "s" });
-        let (count, size) = (Count::from(count).grouped(), ByteSize(bytes).display().iec());
-        work.progress.clear_for(|| output::note(&format!("{count} {distinct}{kind} position{plural}, {size}")));
+        let noun = format!("{}{kind} position", if args.distinct { "distinct " } else { "" });
+        work.progress.clear_for(|| output::note(&format!("{}, {}", counted(grouped(count), &noun), ByteSize(bytes))));
     }
-    match destination.write(bytes, |file| write(&positions, (args.distinct, count), encoding, file, &work)) {
+    // A limit that stops this is an error, so that no file is left.
+    let write = |file: &mut dyn Write| {
+        let (mut pending, mut done) = (encoding.header(count), 0);
+        let visit = |batch: &[Position]| {
+            encoding.append(batch, &mut pending);
+            done += batch.len() as u64;
+            if pending.len() >= WRITE_BYTES {
+                work.control.check()?;
+                file.write_all(&pending)?;
+                work.progress.count("positions written", done, Some(count));
+                pending.clear();
+            }
+            anyhow::Ok(())
+        };
+        if args.distinct { positions.for_each_distinct(visit) } else { positions.for_each(visit) }?;
+        Ok(file.write_all(&pending)?)
+    };
+    match destination.write(bytes, write) {
         Err(error) if let Some(&limit) = error.downcast_ref() => Ok(stopped(limit, &work)),
         written => written.map(|()| Exit::of(count > 0, None)),
     }
-}
-
-/// A [`Limit`] that stops it is an error, so that no file is left.
-fn write(
-    positions: &PositionSet,
-    (distinct, count): (bool, u64),
-    encoding: PositionEncoding,
-    file: &mut dyn Write,
-    work: &Work,
-) -> Result<()> {
-    let (mut bytes, mut done) = (encoding.header(count), 0);
-    let visit = |batch: &[Position]| {
-        encoding.append(batch, &mut bytes);
-        done += batch.len() as u64;
-        if bytes.len() >= WRITE_BYTES {
-            work.control.check()?;
-            file.write_all(&bytes)?;
-            work.progress.count("positions written", done, Some(count));
-            bytes.clear();
-        }
-        anyhow::Ok(())
-    };
-    if distinct { positions.for_each_distinct(visit) } else { positions.for_each(visit) }?;
-    Ok(file.write_all(&bytes)?)
 }
 
 fn stopped(limit: Limit, work: &Work) -> Exit {

@@ -1,10 +1,8 @@
 //! `pegsol solve`: one position, or a pack of them.
 
-mod figure;
 mod outcome;
 mod pack;
 mod page;
-mod printer;
 mod rows;
 
 use std::{path::PathBuf, time::Duration};
@@ -13,7 +11,7 @@ use anyhow::Result;
 use clap::{ValueEnum, ValueHint};
 use pegsol_analyzer::{Control, Measure, Measures, Problem, SolveFolder, Solved, Solver};
 
-use self::outcome::Outcome;
+use self::outcome::SolvedPuzzle;
 use crate::{
     args::{
         flags::{EngineFlag, Limits, NotationFlag, Work},
@@ -67,11 +65,11 @@ pub struct Args {
     save_every: Option<Duration>,
     /// The form of the output
     #[arg(long, value_enum, default_value_t, ignore_case = true)]
-    format: Format,
+    format: SolveFormat,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]
-enum Format {
+enum SolveFormat {
     #[default]
     Table,
     Json,
@@ -109,8 +107,8 @@ impl Args {
     }
 
     /// `level` is the position's place in a pack.
-    fn outcome(&self, puzzle: Puzzle, solved: Solved, level: Option<usize>, control: &Control) -> Outcome {
-        Outcome {
+    fn outcome(&self, puzzle: Puzzle, solved: Solved, level: Option<usize>, control: &Control) -> SolvedPuzzle {
+        SolvedPuzzle {
             puzzle,
             solved,
             notation: self.notation.into(),
@@ -130,26 +128,23 @@ pub fn run(args: Args, limits: &Limits) -> Result<Exit> {
         return exit;
     }
     let puzzle = args.start.puzzle(args.start.source.entry(&source)?, &args.goal)?;
-    let outcome = solve(&args, puzzle, limits)?;
+    let (work, folder) = args.begin(limits)?;
+    let solved = folder.solve(&Solver::new(&puzzle.start.board), &args.problem(&puzzle), &work.control)?;
+    folder.close()?;
+    let outcome = args.outcome(puzzle, solved, None, &work.control);
+    drop(work);
     output::print(&match args.format {
-        Format::Table => page::render(&outcome, args.steps),
-        Format::Json => output::json_line(&outcome)?,
-        Format::Svg => figure::of(&outcome)?.to_svg(),
-        Format::Tikz => figure::of(&outcome)?.to_tikz(),
-        Format::Csv => {
+        SolveFormat::Table => page::render(&outcome, args.steps),
+        SolveFormat::Json => output::json_line(&outcome.json())?,
+        SolveFormat::Svg => outcome.figure()?.to_svg(),
+        SolveFormat::Tikz => outcome.figure()?.to_tikz(),
+        SolveFormat::Csv => {
             let layout = rows::Csv::new(&args);
-            layout.heading() + &layout.row(&outcome)?
+            layout.heading() + &layout.row(&outcome.json())
         }
     })?;
-    if let Some(ending) = outcome.ending().filter(|_| args.format != Format::Table && !limits.is_quiet()) {
+    if let Some(ending) = outcome.ending().filter(|_| args.format != SolveFormat::Table && !limits.is_quiet()) {
         output::note(&ending);
     }
     Ok(outcome.exit())
-}
-
-fn solve(args: &Args, puzzle: Puzzle, limits: &Limits) -> Result<Outcome> {
-    let ((work, folder), solver) = (args.begin(limits)?, Solver::new(&puzzle.start.board));
-    let solved = folder.solve(&solver, &args.problem(&puzzle), &work.control)?;
-    folder.close()?;
-    Ok(args.outcome(puzzle, solved, None, &work.control))
 }

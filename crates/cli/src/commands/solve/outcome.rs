@@ -1,16 +1,21 @@
-//! The result for one position, which every format shows. It serializes as `pegsol-solution`.
+//! The result for one position, which every format shows.
 
-use pegsol_analyzer::Solved;
+use anyhow::Result;
+use pegsol_analyzer::{Solved, Verdict};
 use pegsol_core::{Notation, Solution};
-use serde::{Serialize, Serializer};
+use pegsol_report::Figure;
 
 use crate::{
-    args::setup::{Head, Puzzle},
+    args::setup::Puzzle,
     exit::Exit,
-    terminal::{table::paragraph, text::stopped_short},
+    terminal::{
+        table::paragraph,
+        text::{counted, stopped_short},
+    },
+    views::json::JsonResult,
 };
 
-pub struct Outcome {
+pub struct SolvedPuzzle {
     pub puzzle: Puzzle,
     pub solved: Solved,
     pub notation: Notation,
@@ -21,11 +26,30 @@ pub struct Outcome {
     pub level: Option<usize>,
 }
 
-impl Outcome {
-    pub fn head(&self) -> Head {
-        let mut head = self.puzzle.head(Solved::FORMAT);
-        head.level = self.level;
-        head
+impl SolvedPuzzle {
+    pub fn json(&self) -> JsonResult {
+        let mut result = JsonResult::of_puzzle(Solved::FORMAT, &self.puzzle);
+        result.level = self.level;
+        result.rest = self.solved.to_json(&|game| self.write(game));
+        result
+    }
+
+    /// The solution, or else the start with its verdict under it.
+    pub fn figure(&self) -> Result<Figure<'_>> {
+        let (board, pegs) = (&self.puzzle.start.board, self.puzzle.start.pegs);
+        let unsolved =
+            |verdict| Figure::position(board, pegs).caption(&format!("{verdict}: {}", self.puzzle.goal_text()));
+        let figure = match &self.solved.verdict {
+            Verdict::Solvable(solution) => {
+                let (jumps, moves) =
+                    (counted(solution.jumps().len(), "jump"), counted(solution.moves().count(), "move"));
+                let fewest = if self.solved.shortest.known().is_some() { ", the fewest possible" } else { "" };
+                Figure::solution(board, pegs, solution)?.caption(&format!("{jumps} in {moves}{fewest}"))
+            }
+            Verdict::Impossible(_) => unsolved("Impossible"),
+            Verdict::Unknown(_) => unsolved("Unknown"),
+        };
+        Ok(figure.notation(self.notation).count_from(self.puzzle.start.count_from))
     }
 
     /// A game in the notation that was asked for.
@@ -41,28 +65,11 @@ impl Outcome {
     /// How many of the first jumps win, such as `2 of 4`, if that was asked.
     pub fn first_jumps(&self) -> Option<String> {
         let all = self.solved.first_jumps()?;
-        Some(
-            self.solved
-                .winning_first_jumps
-                .known()
-                .map_or_else(|| "unknown".to_owned(), |winning| format!("{winning} of {all}")),
-        )
+        let winning = self.solved.winning_first_jumps.known();
+        Some(winning.map_or("unknown".to_owned(), |winning| format!("{winning} of {all}")))
     }
 
     pub fn exit(&self) -> Exit {
         Exit::of(self.solved.verdict.solution().is_some(), self.solved.limit)
-    }
-}
-
-impl Serialize for Outcome {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        #[derive(Serialize)]
-        struct Json<T> {
-            #[serde(flatten)]
-            head: Head,
-            #[serde(flatten)]
-            solved: T,
-        }
-        Json { head: self.head(), solved: self.solved.to_json(&|game| self.write(game)) }.serialize(serializer)
     }
 }

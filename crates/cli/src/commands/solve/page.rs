@@ -3,9 +3,12 @@
 use pegsol_analyzer::{Field, Measured, Verdict, VerdictKind};
 use pegsol_core::{Notation, Position, Solution};
 
-use super::outcome::Outcome;
+use super::outcome::SolvedPuzzle;
 use crate::{
-    terminal::{table::paragraph, text::counted},
+    terminal::{
+        table::paragraph,
+        text::{counted, stopped_short},
+    },
     views::{
         explain,
         figures::{self, figure},
@@ -13,8 +16,8 @@ use crate::{
     },
 };
 
-pub fn render(outcome: &Outcome, steps: bool) -> String {
-    let Outcome { puzzle, solved, .. } = outcome;
+pub fn render(outcome: &SolvedPuzzle, steps: bool) -> String {
+    let SolvedPuzzle { puzzle, solved, .. } = outcome;
     let verdict = match &solved.verdict {
         Verdict::Solvable(solution) => solvable(outcome, solution, steps),
         Verdict::Impossible(_)
@@ -25,7 +28,11 @@ pub fn render(outcome: &Outcome, steps: bool) -> String {
             explain::verdict(VerdictKind::Impossible, "Impossible", &rest)
         }
         Verdict::Impossible(reason) => explain::impossible(puzzle, reason, solved.fewest),
-        Verdict::Unknown(limit) => explain::unknown(*limit, outcome.is_timed),
+        Verdict::Unknown(limit) => explain::verdict(
+            VerdictKind::Unknown,
+            "Unknown",
+            &format!(": {}.", stopped_short(*limit, outcome.is_timed)),
+        ),
     };
     let long = Field::ALL
         .iter()
@@ -35,7 +42,7 @@ pub fn render(outcome: &Outcome, steps: bool) -> String {
     sections.fold(picture::puzzle(puzzle) + &verdict, |page, section| page + "\n" + &section)
 }
 
-fn solvable(outcome: &Outcome, solution: &Solution, with_steps: bool) -> String {
+fn solvable(outcome: &SolvedPuzzle, solution: &Solution, with_steps: bool) -> String {
     let start = &outcome.puzzle.start;
     let rest = format!(
         " in {}, {}{}, leaving {}.",
@@ -58,7 +65,7 @@ fn solvable(outcome: &Outcome, solution: &Solution, with_steps: bool) -> String 
 }
 
 /// Each move, and the board after it.
-fn steps(outcome: &Outcome, solution: &Solution) -> String {
+fn steps(outcome: &SolvedPuzzle, solution: &Solution) -> String {
     let (board, mut pegs) = (&outcome.puzzle.start.board, outcome.puzzle.start.pegs);
     let gap = if outcome.notation == Notation::Coords { '\n' } else { ' ' };
     let mut text = String::new();
@@ -71,7 +78,7 @@ fn steps(outcome: &Outcome, solution: &Solution) -> String {
     text
 }
 
-fn measures(outcome: &Outcome) -> Option<String> {
+fn measures(outcome: &SolvedPuzzle) -> Option<String> {
     let lines = Field::ALL
         .iter()
         .filter(|field| field.kind().is_number())

@@ -1,20 +1,17 @@
 //! Results as rows: a table for people, and CSV.
 
-use anyhow::Result;
 use console::truncate_str;
 use pegsol_analyzer::{Field, GoalInfo, Kind, Solved, Verdict};
-use pegsol_report::text::csv_line;
-use serde::Serialize;
-use serde_json::Value;
+use pegsol_report::text::{csv_cell, csv_line};
+use serde_json::{Value, json};
 
-use super::{Args, outcome::Outcome};
+use super::{Args, outcome::SolvedPuzzle};
 use crate::{
-    args::setup::Head,
     terminal::{
         table::Columns,
         text::{counted, inert},
     },
-    views::{figures::figure, picture::tinted},
+    views::{figures::figure, json::JsonResult, picture::tinted},
 };
 
 /// The fields that were asked for and that `fit`, with the fewest moves first, next to the solution's own moves.
@@ -26,12 +23,12 @@ fn fields(args: &Args, fit: fn(&Field) -> bool) -> Vec<Field> {
 }
 
 /// A pack as a table. Rows are printed as they come, so the widths are fixed beforehand.
-pub struct Table {
+pub struct PackTable {
     columns: Columns,
     fields: Vec<Field>,
 }
 
-impl Table {
+impl PackTable {
     /// `name_width` is 0 for a pack whose levels have no names.
     pub fn new(args: &Args, name_width: usize) -> Self {
         let fields = fields(args, |field| field.kind().is_number());
@@ -50,56 +47,46 @@ impl Table {
         self.columns.heading()
     }
 
-    pub fn row(&self, outcome: &Outcome) -> String {
-        let (start, solved, head) = (&outcome.puzzle.start, &outcome.solved, outcome.head());
-        let goal = match &head.goal {
-            Some(GoalInfo::Holes(holes)) => holes.join(","),
-            Some(GoalInfo::PegsLeft { pegs_left }) => counted(pegs_left, "peg"),
+    pub fn row(&self, outcome: &SolvedPuzzle) -> String {
+        let (start, solved) = (&outcome.puzzle.start, &outcome.solved);
+        let goal = match GoalInfo::new(&start.board, outcome.puzzle.goal) {
+            GoalInfo::Holes(holes) => holes.join(","),
+            GoalInfo::PegsLeft { pegs_left } => counted(pegs_left, "peg"),
             _ => "any".to_owned(),
         };
         let verdict = solved.verdict.kind();
-        let mut cells = vec![level_label(&head), start.board.hole_count().to_string()];
-        cells.extend([start.pegs.len().to_string(), goal, tinted(word(verdict), verdict).to_string()]);
+        let mut cells =
+            vec![label(outcome.level.unwrap_or(1), start.name.as_deref()), start.board.hole_count().to_string()];
+        cells.extend([start.pegs.len().to_string(), goal, tinted(cell(&json!(verdict)), verdict).to_string()]);
         cells.extend(self.fields.iter().map(|&field| figure(solved.get(field)).unwrap_or_else(|| "-".to_owned())));
-        cells.extend(
-            outcome
-                .first_jumps()
-                .map(|jumps| if solved.winning_first_jumps.is_unknown() { jumps } else { jumps + " win" }),
-        );
+        if let Some(jumps) = outcome.first_jumps() {
+            cells.push(if solved.winning_first_jumps.is_unknown() { jumps } else { jumps + " win" });
+        }
         cells.push(match &solved.verdict {
             Verdict::Solvable(solution) => outcome.write(solution).replace('\n', "; "),
             Verdict::Impossible(reason) => {
                 let best = solved.fewest.map(|fewest| {
                     format!("; {} {}", counted(fewest.pegs, "peg"), if fewest.proved { "at best" } else { "found" })
                 });
-                format!("none, by {}{}", word(reason.kind()), best.unwrap_or_default())
+                format!("none, by {}{}", cell(&json!(reason.kind())), best.unwrap_or_default())
             }
             Verdict::Unknown(limit) => format!("stopped: {}", limit.name()),
         });
         self.columns.row(&cells)
     }
 
-    pub fn failed_row(&self, head: &Head) -> String {
+    pub fn failed_row(&self, number: usize, name: Option<&str>) -> String {
         let dash = || "-".to_owned();
-        self.columns.row(&[level_label(head), dash(), dash(), dash(), "bad level".to_owned()])
+        self.columns.row(&[label(number, name), dash(), dash(), dash(), "bad level".to_owned()])
     }
 }
 
 /// A level's number and name.
-fn level_label(head: &Head) -> String {
-    label(head.level.unwrap_or(1), head.name.as_deref())
-}
-
 pub fn label(number: usize, name: Option<&str>) -> String {
     match name {
         Some(name) => format!("{number} {}", truncate_str(&inert(name), 40, "...")),
         None => number.to_string(),
     }
-}
-
-/// The word that JSON has for `value`.
-fn word(value: impl Serialize) -> String {
-    cell(&serde_json::to_value(value).unwrap_or_default())
 }
 
 /// CSV with the fields of the JSON as its columns.
@@ -114,13 +101,9 @@ impl Csv {
             fields.extend(["first_jumps", "winning_first_jumps"]);
         }
         fields.extend(["limit", "error"]);
-        fields.extend(
-            args.wanted()
-                .gives(Field::Shortest)
-                .then_some(["shortest_at_least", "shortest_at_most"])
-                .into_iter()
-                .flatten(),
-        );
+        if args.wanted().gives(Field::Shortest) {
+            fields.extend(["shortest_at_least", "shortest_at_most"]);
+        }
         fields.extend(args.max_moves.map(|_| "max_moves"));
         fields.push("notices");
         Self(fields)
@@ -130,27 +113,23 @@ impl Csv {
         csv_line(&self.0)
     }
 
-    /// The row of an [`Outcome`], or of the [`Head`] of a bad level.
-    pub fn row(&self, result: &impl Serialize) -> Result<String> {
-        let json = serde_json::to_value(result)?;
-        Ok(csv_line(self.0.iter().map(|&field| match field {
+    pub fn row(&self, result: &JsonResult) -> String {
+        let json = json!(result);
+        csv_line(self.0.iter().map(|&field| match field {
             "level" => json[field].as_u64().unwrap_or(1).to_string(),
             "grid" => cell(&json["board"][field]),
             "holes" => json["board"][field].as_array().map(|holes| holes.len().to_string()).unwrap_or_default(),
-            "notices" => Vec::from_iter(json[field].as_array().into_iter().flatten().map(cell)).join("; "),
-            "name" | "error" => cell(&json[field]),
+            "name" | "error" | "notices" => csv_cell(&json[field]),
             // Some notations give each jump of a game a line.
             _ => cell(&json[field]).replace('\n', "; "),
-        })))
+        }))
     }
 }
 
 fn cell(value: &Value) -> String {
     match value {
-        Value::Null => String::new(),
-        Value::String(text) => text.clone(),
         Value::Array(items) => items.iter().map(cell).collect::<Vec<_>>().join(" "),
         Value::Object(fields) => fields.iter().map(|(name, value)| format!("{name}={}", cell(value))).collect(),
-        other => other.to_string(),
+        other => csv_cell(other),
     }
 }

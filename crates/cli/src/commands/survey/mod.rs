@@ -108,11 +108,11 @@ pub fn run(args: Args, limits: &Limits) -> Result<Exit> {
 
     let work = limits.begin(args.engine)?.saving_every(args.save_every);
     let groups = inputs.clone().read_meanwhile()?;
-    let mut listener = Listener::new(&args, &request, &work.progress, inputs.count_meanwhile(limits.is_quiet()));
-    let totals = survey.run(groups, &work.control, |event| listener.hear(event))?;
-    let (heard, time_left) = (listener.finish()?, work.control.time_left());
+    let mut heard = Listener::new(&args, &request, inputs.count_meanwhile(limits.is_quiet()));
+    let totals = survey.run(groups, &work.control, |event| heard.hear(event, &work.progress))?;
+    let time_left = work.control.time_left();
     drop(work);
-    if heard.pipe == Pipe::Closed && args.out.is_none() {
+    if heard.pipe? == Pipe::Closed && args.out.is_none() {
         return Ok(Exit::Done);
     }
 
@@ -125,9 +125,13 @@ pub fn run(args: Args, limits: &Limits) -> Result<Exit> {
         RowFormat::Table => format!("\n{}{ending}", totals::sentence(&totals)),
         RowFormat::Json if args.totals => output::json_line(&totals)?,
         RowFormat::Csv if args.totals => as_csv(&json!(totals)),
-        _ => String::new(),
+        // CSV has its header even if it has no rows.
+        _ => heard.heading,
     })?;
-    heard.remarks.iter().filter(|remark| remark.is_error || !limits.is_quiet()).for_each(|remark| remark.print());
+    heard.errors.iter().for_each(|error| output::error(error));
+    if !limits.is_quiet() {
+        heard.notices.iter().for_each(|notice| output::note(&format!("note: {notice}")));
+    }
     if args.format != RowFormat::Table && totals.limit.is_some() && !limits.is_quiet() {
         output::note(&ending);
     }

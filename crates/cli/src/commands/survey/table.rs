@@ -16,33 +16,28 @@ use crate::{
 /// The column of names is at least this wide, which fits `cross:3,2,3,2`, and grows up to the other width.
 const NAME_WIDTHS: (usize, usize) = (13, 32);
 
-pub struct RowTable {
-    request: SurveyRequest,
+pub struct RowTable<'a> {
+    request: &'a SurveyRequest,
     name_width: usize,
-    columns: Columns,
+    pub columns: Columns,
 }
 
-impl RowTable {
-    pub fn new(request: &SurveyRequest, inputs: &[PathBuf]) -> Self {
-        let name_width = inputs.iter().filter_map(|input| input.file_name()).map(|name| name.len()).max().unwrap_or(0);
-        Self { request: request.clone(), name_width, columns: Columns::default() }
-    }
-
-    /// Fixes the columns, wide enough for the `first` rows and those that may follow them in a pack.
-    pub fn heading(&mut self, first: &[Row]) -> String {
+impl<'a> RowTable<'a> {
+    /// Wide enough for the `inputs`, the `first` rows and those that may follow them in a pack.
+    pub fn new(request: &'a SurveyRequest, inputs: &[PathBuf], first: &[Row]) -> Self {
+        let files = inputs.iter().filter_map(|input| input.file_name()).map(|name| name.len());
         let names = first.iter().map(|row| measure_text_width(&row.name) + ":99".len());
-        self.name_width = names.fold(self.name_width, usize::max).clamp(NAME_WIDTHS.0, NAME_WIDTHS.1);
+        let name_width = files.chain(names).fold(NAME_WIDTHS.0, usize::max).min(NAME_WIDTHS.1);
         let mut headings = vec!["holes", "solvable starts"];
-        headings.extend(self.request.counts_pairs().then_some("pairs"));
-        headings.extend(self.request.counts_complements().then_some("complements"));
+        headings.extend(request.counts_pairs().then_some("pairs"));
+        headings.extend(request.counts_complements().then_some("complements"));
         headings.push("fewest pegs");
-        let columns = Columns::default().left("board", self.name_width);
+        let columns = Columns::default().left("board", name_width);
         let columns = headings.into_iter().fold(columns, |columns, heading| columns.right(heading, 0));
-        let columns = self.request.fields().fold(columns, |columns, field| {
+        let columns = request.fields().fold(columns, |columns, field| {
             columns.right(&extreme_name(field).replace('_', " "), if field.kind() == Kind::Count { 22 } else { 0 })
         });
-        self.columns = columns.left("", 0);
-        self.columns.heading()
+        Self { request, name_width, columns: columns.left("", 0) }
     }
 
     pub fn line(&self, row: &Row) -> String {

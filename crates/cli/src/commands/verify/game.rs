@@ -8,64 +8,18 @@ use pegsol_core::{
     Notation, Position, Solution,
     read::{Game, GameOptions, read_game},
 };
-use serde::Serialize;
+use serde_json::json;
 
 use super::Args;
 use crate::{
-    args::{
-        advice,
-        flags::Limits,
-        input,
-        setup::{Head, Puzzle},
-    },
+    args::{advice, flags::Limits, input, setup::Puzzle},
     exit::Exit,
     terminal::{
         table::paragraph,
         text::{counted, stopped_by},
     },
-    views::{answer::Stopped, explain, picture},
+    views::{explain, json::JsonResult, picture},
 };
-
-/// `jumps`, `moves` and `left` describe the game up to its first illegal jump.
-#[derive(Serialize)]
-struct Checked {
-    #[serde(flatten)]
-    head: Head,
-    legal: bool,
-    solved: bool,
-    jumps: usize,
-    moves: usize,
-    left: Vec<String>,
-    #[serde(flatten)]
-    failure: Option<Failure>,
-    #[serde(flatten)]
-    stopped: Option<Stopped>,
-}
-
-/// Why a game is not a solution. Jumps count from 1.
-#[derive(Serialize)]
-#[serde(untagged)]
-enum Failure {
-    Illegal {
-        illegal_at: usize,
-        jump: String,
-        fault: String,
-    },
-    /// `lost_at` is null if a limit stopped the search for it.
-    Lost {
-        lost_at: Option<usize>,
-        #[serde(skip_serializing_if = "Option::is_none")]
-        jump: Option<String>,
-    },
-    /// The start was impossible, so no jump is to blame.
-    Hopeless {
-        lost_from_start: bool,
-    },
-    /// The goal is still in reach.
-    Unfinished {
-        unfinished: bool,
-    },
-}
 
 pub fn run(args: &Args, moves: &Path, limits: &Limits) -> Result<Exit> {
     let mut puzzle = args.start.one_puzzle(&args.goal)?;
@@ -80,41 +34,48 @@ pub fn run(args: &Args, moves: &Path, limits: &Limits) -> Result<Exit> {
         Ok(end) => (end, None),
         Err(illegal) => (illegal.before, Some(illegal)),
     };
+    // The result describes the game up to its first illegal jump.
     let played = &list.jumps[..illegal.map_or(list.jumps.len(), |illegal| illegal.number - 1)];
     let game: Solution = played.iter().filter_map(|jump| jump.on(board)).collect();
-    let mut limit = None;
-    let failure = if let Some(illegal) = illegal {
-        Some(Failure::Illegal {
-            illegal_at: illegal.number,
-            jump: name(illegal.number),
-            fault: illegal.fault.to_string(),
-        })
-    } else if puzzle.goal.is_met(end) {
-        None
+    let (jumps, moves, left) = (game.jumps().len(), game.moves().count(), board.hole_names(end));
+    let length = format!("{}, {}", counted(jumps, "jump"), counted(moves, "move"));
+    let is_solved = illegal.is_none() && puzzle.goal.is_met(end);
+    let mut result = JsonResult::of_puzzle("pegsol-game", &puzzle);
+    result.add(json!({"legal": illegal.is_none(), "solved": is_solved, "jumps": jumps, "moves": moves, "left": left}));
+
+    let (mut page, mut limit) = (picture::puzzle(&puzzle), None);
+    if let Some(illegal) = illegal {
+        let (number, jump, fault) = (illegal.number, name(illegal.number), illegal.fault.to_string());
+        result.add(json!({"illegal_at": number, "jump": jump, "fault": fault}));
+        page += &explain::verdict(VerdictKind::Impossible, "Illegal", &format!(": jump {number}, {jump}: {fault}."));
+    } else if is_solved {
+        let rest = format!(" in {length}, leaving {}. Every jump is legal.", left.join(" "));
+        page += &explain::verdict(VerdictKind::Solvable, "Solved", &rest);
     } else {
-        Some(match Solver::new(board).lost_at(start, puzzle.goal, &game, &limits.begin(args.engine)?.control)? {
-            Lost::NotYet => Failure::Unfinished { unfinished: true },
-            Lost::FromStart => Failure::Hopeless { lost_from_start: true },
-            Lost::At(number) => Failure::Lost { lost_at: Some(number), jump: Some(name(number)) },
+        let lost = Solver::new(board).lost_at(start, puzzle.goal, &game, &limits.begin(args.engine)?.control)?;
+        let (fields, why) = match lost {
+            Lost::NotYet => (json!({"unfinished": true}), "The goal can still be reached".to_owned()),
+            Lost::FromStart => (json!({"lost_from_start": true}), "The goal was impossible from the start".to_owned()),
+            Lost::At(number) => {
+                let jump = name(number);
+                (json!({"lost_at": number, "jump": jump}), format!("The game was lost at jump {number}, {jump}"))
+            }
             Lost::Unknown(stopped) => {
                 limit = Some(stopped);
-                Failure::Lost { lost_at: None, jump: None }
+                (json!({"lost_at": null}), format!("Whether and where it was lost is unknown: {}", stopped_by(stopped)))
             }
-        })
-    };
-
-    let checked = Checked {
-        head: puzzle.head("pegsol-game"),
-        legal: illegal.is_none(),
-        solved: failure.is_none(),
-        jumps: game.jumps().len(),
-        moves: game.moves().count(),
-        left: board.hole_names(end),
-        failure,
-        stopped: limit.map(Stopped::from),
-    };
-    args.format.print(&checked, |checked| page(&puzzle, end, checked))?;
-    Ok(Exit::of(checked.solved, limit))
+        };
+        result.add(fields);
+        result.add_limit(limit);
+        page +=
+            &explain::verdict(VerdictKind::Impossible, "Not solved", &format!(", though every jump is legal. {why}."));
+    }
+    if !is_solved {
+        let after = paragraph(&format!("After {length}, with {} left:", counted(end.len(), "peg")));
+        page += &format!("\n{after}\n{}", picture::pegs(board, end, Position::EMPTY));
+    }
+    args.format.print(&result, |_| page)?;
+    Ok(Exit::of(is_solved, limit))
 }
 
 /// `moves` is a file if one of that name exists, and otherwise the list itself.
@@ -131,32 +92,4 @@ fn read_list(moves: &Path, puzzle: &Puzzle, notation: Option<Notation>) -> Resul
     } else {
         read(moves.as_os_str().as_encoded_bytes()).context("--moves names no file, and is not a list of moves")
     }
-}
-
-fn page(puzzle: &Puzzle, end: Position, checked: &Checked) -> String {
-    let played = format!("{}, {}", counted(checked.jumps, "jump"), counted(checked.moves, "move"));
-    let page = picture::puzzle(puzzle);
-    let Some(failure) = &checked.failure else {
-        let rest = format!(" in {played}, leaving {}. Every jump is legal.", checked.left.join(" "));
-        return page + &explain::verdict(VerdictKind::Solvable, "Solved", &rest);
-    };
-    let not_solved = |why: &str| {
-        explain::verdict(VerdictKind::Impossible, "Not solved", &format!(", though every jump is legal. {why}"))
-    };
-    let sentence = match failure {
-        Failure::Illegal { illegal_at, jump, fault } => {
-            explain::verdict(VerdictKind::Impossible, "Illegal", &format!(": jump {illegal_at}, {jump}: {fault}."))
-        }
-        Failure::Lost { lost_at: Some(number), jump: Some(jump) } => {
-            not_solved(&format!("The game was lost at jump {number}, {jump}."))
-        }
-        Failure::Lost { .. } => {
-            let why = checked.stopped.as_ref().map_or("", |stopped| stopped_by(stopped.limit));
-            not_solved(&format!("Whether and where it was lost is unknown: {why}."))
-        }
-        Failure::Hopeless { .. } => not_solved("The goal was impossible from the start."),
-        Failure::Unfinished { .. } => not_solved("The goal can still be reached."),
-    };
-    let after = paragraph(&format!("After {played}, with {} left:", counted(end.len(), "peg")));
-    format!("{page}{sentence}\n{after}\n{}", picture::pegs(&puzzle.start.board, end, Position::EMPTY))
 }

@@ -2,7 +2,6 @@
 
 mod game;
 mod results;
-mod survey;
 
 use std::{ffi::OsString, path::PathBuf};
 
@@ -62,7 +61,7 @@ pub fn run(args: Args, limits: &Limits) -> Result<Exit> {
         return game::run(&args, &moves, limits);
     }
     match named.filter(|path| path.exists() || Builtin::named(&path.to_string_lossy()).is_err()) {
-        Some(path) if SurveyFolder::is_at(path) => survey::run(&args, path, limits),
+        Some(path) if SurveyFolder::is_at(path) => results::run_survey(&args, path, limits),
         Some(path) => results::run(path, args.format),
         None => bail!("there is nothing to verify; give --moves for a game, or name an analysis.json"),
     }

@@ -1,48 +1,54 @@
-//! Rechecking an analysis, or what `solve` wrote.
+//! Rechecking an analysis, what `solve` wrote, or a survey.
 
 use std::path::Path;
 
 use anyhow::{Context, Result, anyhow};
-use pegsol_analyzer::{Analysis, Audit, BoardInfo, ResultError, SolveFolder, SolvedLine, VerdictKind};
-use serde::Serialize;
+use pegsol_analyzer::{
+    Analysis, Audit, BoardInfo, ResultError, SolveFolder, SolvedLine, VerdictKind,
+    survey::{SurveyAudit, SurveyFolder},
+};
+use serde_json::json;
 
+use super::Args;
 use crate::{
-    args::input,
+    args::{flags::Limits, input},
     exit::Exit,
     terminal::{
         output::Format,
         table::paragraph,
-        text::{counted, inert},
+        text::{counted, grouped, inert},
     },
-    views::explain,
+    views::{explain, json::JsonResult},
 };
 
 /// How many faults the table lists. JSON has them all.
 const LISTED: usize = 50;
 
-#[derive(Serialize)]
-struct Checked {
-    format: &'static str,
-    version: u32,
-    /// That of an analysis, or of a single position.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    board: Option<BoardInfo>,
-    valid: bool,
-    #[serde(flatten)]
-    audit: Audit,
-}
-
 pub fn run(path: &Path, format: Format) -> Result<Exit> {
-    let (mut audit, mut board) = (Audit::default(), None);
+    let (mut audit, mut result) = (Audit::default(), JsonResult::new("pegsol-audit"));
     let solved = if input::is_folder(path) { SolveFolder::inspect(path)? } else { None };
     solved.iter().for_each(|folder| folder.audit(&mut audit));
     let file = if input::is_folder(path) { path.join("analysis.json") } else { path.to_owned() };
     if solved.is_none() || file.exists() {
-        board = add_file(&input::read_results(&file)?, &mut audit).with_context(|| input::label(&file))?;
+        result.board = add_file(&input::read_results(&file)?, &mut audit).with_context(|| input::label(&file))?;
     }
     let valid = audit.faults.is_empty();
-    format.print(&Checked { format: "pegsol-audit", version: 1, board, valid, audit }, page)?;
+    result.add(json!({"valid": valid}));
+    result.add(json!(audit));
+    format.print(&result, |_| page(result.board.as_ref(), &audit))?;
     Ok(Exit::of(valid, None))
+}
+
+pub fn run_survey(args: &Args, path: &Path, limits: &Limits) -> Result<Exit> {
+    let (folder, work) = (SurveyFolder::open(path)?, limits.begin(args.engine)?);
+    let audit = SurveyAudit::of(&folder, &work.control)?;
+    let (valid, limit) = (audit.faults.is_empty(), work.control.check().err());
+    drop(work);
+    let mut result = JsonResult::new("pegsol-survey-audit");
+    result.add(json!({"valid": valid}));
+    result.add(json!(audit));
+    args.format.print(&result, |_| survey_page(&audit))?;
+    Ok(Exit::of(valid, limit.filter(|_| valid)))
 }
 
 /// Gives the file's board, unless it is a pack.
@@ -64,11 +70,11 @@ fn add_file(bytes: &[u8], audit: &mut Audit) -> Result<Option<BoardInfo>> {
     Ok(board)
 }
 
-fn page(Checked { board, audit, .. }: &Checked) -> String {
+fn page(board: Option<&BoardInfo>, audit: &Audit) -> String {
     let title = |it: &BoardInfo| {
         format!("{}: {}, {} grid\n", inert(&it.name), counted(it.holes.len(), "hole"), inert(&it.grid))
     };
-    let mut page = board.as_ref().map(title).unwrap_or_default();
+    let mut page = board.map(title).unwrap_or_default();
     page += &paragraph(&format!(
         "Rechecked {}, {} and {}.",
         counted(audit.solutions, "solution"),
@@ -91,8 +97,20 @@ fn page(Checked { board, audit, .. }: &Checked) -> String {
     page + &faults(&audit.faults)
 }
 
+fn survey_page(audit: &SurveyAudit) -> String {
+    let boards = |count| counted(grouped(count), "board");
+    let mut page = format!("A survey of {}\nComputed {} anew.\n", boards(audit.boards), boards(audit.recomputed));
+    if audit.in_part > 0 {
+        page += &paragraph(&format!("Checked {} only against what a short try finds.", boards(audit.in_part)));
+    }
+    if audit.unknown + audit.bad > 0 {
+        page += &format!("The survey leaves {} incomplete and {} bad.\n", boards(audit.unknown), grouped(audit.bad));
+    }
+    page + &faults(&audit.faults)
+}
+
 /// The verdict of a recheck, and the first of its faults.
-pub fn faults(faults: &[String]) -> String {
+fn faults(faults: &[String]) -> String {
     if faults.is_empty() {
         return explain::verdict(VerdictKind::Solvable, "Valid", ": no fault was found.");
     }

@@ -51,7 +51,7 @@ const MOST_OPEN_ANALYSES: usize = 3;
 
 #[derive(Template)]
 #[template(path = "report.html")]
-struct Page<'a> {
+struct ReportPage<'a> {
     analyses: &'a [CheckedAnalysis<'a>],
     title: String,
     comparison: Option<Comparison>,
@@ -61,7 +61,7 @@ struct Page<'a> {
 }
 
 pub fn render(analyses: &[CheckedAnalysis<'_>]) -> String {
-    let page = Page {
+    let page = ReportPage {
         analyses,
         title: names::report_title(analyses),
         comparison: Comparison::of(analyses),
