@@ -95,6 +95,8 @@ pub enum Cause {
     Garbled(String),
     #[error("{symbol} is not a peg, an empty hole or no hole in a picture that also has {others}")]
     Stray { symbol: String, others: String },
+    #[error("{0} is a spreadsheet's error; put the missing value in its place")]
+    CellError(&'static str),
     #[error("this row has {found} cells where {expected} were expected; make the rows equally long, `#` for no hole")]
     Uneven { found: usize, expected: usize },
     #[error("this row does not line up with the others; correct its spaces, or draw the cells without spaces between")]
@@ -210,6 +212,13 @@ impl Cause {
     pub fn at(self, line: usize) -> ReadError {
         ReadError { line: Some(line), ..self.into() }
     }
+}
+
+/// Refuses a comment that is what a spreadsheet has in place of a value, since skipping it would lose a row.
+pub fn refuse_cell_error(comment: &str, line: usize) -> Result<()> {
+    let errors = ["#N/A", "#REF!", "#VALUE!", "#DIV/0!", "#NAME?", "#NUM!"];
+    let found = errors.into_iter().find(|error| comment.starts_with(error));
+    found.map_or(Ok(()), |error| Err(Cause::CellError(error).at(line)))
 }
 
 /// The start of a user's text, short enough for a message.

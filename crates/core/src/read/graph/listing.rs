@@ -96,7 +96,9 @@ impl Listing {
         let size = rows.iter().rev().take_while(is_bits).count();
         let has_labels = !rows[rows.len() - size..].iter().all(|row| is_bit(&cells(row)[0]));
         if size < 3 || size + usize::from(has_labels) != width {
-            let odd = rows.iter().rev().nth(size).filter(|row| row.names.len() >= width).or(rows.last())?;
+            let damaged = rows[rows.len() - size..].iter().find(|row| size == width && !is_bit(&cells(row)[0]));
+            let above = rows.iter().rev().nth(size).filter(|row| row.names.len() >= width);
+            let odd = damaged.or(above).or(rows.last())?;
             let error = odd.refuse("does not fit a square matrix of 0s and 1s; correct it, and give one graph a file");
             return (size > 0 && (width > 3 || !has_labels && size > 1)).then_some(Err(error));
         } else if size > MAX_HOLES {
@@ -134,7 +136,8 @@ impl Listing {
         };
         let loose_names = Vec::from_iter(self.holes.iter().take(MAX_HOLES).map(|name| loose(name)));
         for (name, form) in self.holes.iter().zip(&loose_names) {
-            let is_odd = loose_names.iter().filter(|it| *it == form).count() > 1 || is_listed(form, "nan n/a infinity");
+            let is_odd =
+                loose_names.iter().filter(|it| *it == form).count() > 1 || is_listed(form, "nan n/a inf infinity");
             let mut joins = self.joins.iter().filter(|join| join.names.contains(name));
             if is_odd && let (Some(join), None) = (joins.next(), joins.next()) {
                 let fault =

@@ -1,15 +1,13 @@
 //! Cuts text into rows of names. A line, a closing bracket or a link between two names ends a row.
 
 use super::listing::NameRow;
-use crate::read::error::{Cause, Result};
+use crate::read::error::{Cause, Result, refuse_cell_error};
 use crate::read::interpret::{KeyRole, joins_key, key};
 use crate::read::lexer::{Lexer, Syntax, plain_name};
 use crate::read::{decode::clean, details::Details, notice::Notice};
 
 /// Enough for a matrix of 128 holes as NumPy saves it.
 const MAX_BYTES: usize = 1 << 20;
-/// What a spreadsheet has in place of a value. They start no comment.
-const CELL_ERRORS: [&str; 6] = ["#N/A", "#REF!", "#VALUE!", "#DIV/0!", "#NAME?", "#NUM!"];
 const LINKS: [&str; 6] = ["\\[UndirectedEdge]", "<->", "↔", "—", "---", "--"];
 
 /// The comments go to `details`. Empty fields are kept, but not at the end of a row or where all rows begin with one.
@@ -28,9 +26,7 @@ pub fn cut(text: &str, details: &mut Details) -> Result<Vec<NameRow>> {
         let row = rows.last_mut().expect("there is a row from the start");
         match token.kind {
             Syntax::Comment if token.raw.starts_with('`') => {}
-            Syntax::Comment if CELL_ERRORS.iter().any(|it| token.raw.starts_with(it)) => {
-                row.names.push(token.raw.into())
-            }
+            Syntax::Comment if let Err(error) = refuse_cell_error(token.raw, token.line) => details.fault = Some(error),
             Syntax::Comment => details.skip(token.raw, token.line),
             Syntax::Word if token.raw == "dtype" => _ = lexer.nth(1),
             Syntax::Word if token.raw.starts_with('%') => {

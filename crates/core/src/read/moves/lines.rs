@@ -5,7 +5,7 @@ use std::{borrow::Cow, collections::BTreeSet};
 use serde_json::Value;
 
 use crate::board::Board;
-use crate::read::error::{Cause, MAX_TEXT, Result, excerpt};
+use crate::read::error::{Cause, MAX_TEXT, Result, excerpt, refuse_cell_error};
 use crate::read::interpret::{End, move_part};
 use crate::read::notice::Notice;
 
@@ -42,7 +42,11 @@ fn lines_of_text<'a>(text: &'a str, board: &Board, notices: &mut Vec<Notice>) ->
             skipped = skipped.saturating_sub(1);
             continue;
         }
+        if lacks_an_end(&header, &fields) {
+            return Err(if board.grid().is_lattice() { Cause::HalfMove } else { Cause::HalfNamedMove }.at(at + 1));
+        }
         let text = under_header(&header, &fields).map_or(text.into(), Cow::from);
+        refuse_cell_error(text.trim_start_matches(|c| c != '#'), at + 1)?;
         lines.push(MoveLine { text, number: at + 1 });
     }
     Ok(lines)
@@ -54,6 +58,13 @@ fn is_header(fields: &[&str], board: &Board) -> bool {
     [End::From, End::To].iter().all(|&end| parts.iter().any(|part| part.0 == end))
         && BTreeSet::from_iter(&parts).len() == parts.len()
         && fields.iter().all(is_name)
+}
+
+/// Whether a row of a table has only some of the values for its ends. The rest could pass for another move.
+fn lacks_an_end(header: &[&str], fields: &[&str]) -> bool {
+    let is_end = |key: &str| matches!(move_part(key), Some((End::From | End::To, _)));
+    let ends = || header.iter().zip(fields).filter(|(key, _)| is_end(key)).map(|(_, field)| field);
+    ends().any(|field| field.is_empty()) && ends().any(|field| field.contains(char::is_alphanumeric))
 }
 
 /// The move in a row of a table, if the row fits the header.

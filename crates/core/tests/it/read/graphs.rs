@@ -86,6 +86,8 @@ fn what_could_be_another_graph_is_refused_with_its_cause() {
         ("ash,elm\nelm,fir\nfir,oak\noak,Ash", "line 1: \"ash\" looks like"),
         (r#"{"edges": [[0, 1], [1, 2], [2, NaN]]}"#, "missing value"),
         ("1,2\n2,3\n#REF!,4\n4,5\n5,6", "line 3"),
+        ("#DIV/0!,2\n1,3\n2,3\n3,4\n4,5", "line 1"),
+        ("inf,2\n1,3\n2,3\n3,4\n4,5", "missing value"),
         ("0 1 7\n1 2 4\n2 3 9", "no weight"),
         ("source,target,weight\n0,1,2\n1,2,0\n2,3,4", "line 3"),
         ("0 -> 1\n1 -> 2\n2 -> 3", "arrow"),

@@ -109,6 +109,8 @@ fn doubt_and_damage_are_errors() {
         (r#"[{"from": "d2", "over": "c3", "to": "d4"}]"#, "does not pass over"),
         ("1,5,17\n2,12,10", "head a table's columns"),
         ("5-17\n1 1 1\n12-10", "picture"),
+        ("from,to\n#DIV/0!,d4\nf3,d3", "line 2: #DIV/0! is a spreadsheet's error"),
+        ("from,over,to\nd2,d3,", "line 2: a move lacks"),
         ("no idea", "no moves"),
         ("d2 to d4 remove c3", "does not pass over"),
         ("d2-d4\n(f3 jumps left)\nb4-d4", "line 2"),
