@@ -64,19 +64,18 @@ pub fn status(path: &Path) -> Result<Status, Error> {
 
 impl Default for Status {
     fn default() -> Self {
-        let (board, request, done, running, left, damaged, unfamiliar, scratch_bytes) = Default::default();
         Self {
             format: "pegsol-status",
             version: 1,
             complete: true,
-            board,
-            request,
-            done,
-            running,
-            left,
-            damaged,
-            unfamiliar,
-            scratch_bytes,
+            board: None,
+            request: None,
+            done: Vec::new(),
+            running: Vec::new(),
+            left: Vec::new(),
+            damaged: Vec::new(),
+            unfamiliar: Vec::new(),
+            scratch_bytes: 0,
         }
     }
 }

@@ -86,7 +86,7 @@ fn beam_with<W: Word, const N: usize>(
         next.clear();
         next.extend(children.iter().map(|&child| (state(child), (child >> 32) as i32)));
         std::mem::swap(&mut level, &mut next);
-        trail.push(children.iter().map(|&child| child as u32).collect());
+        trail.levels.push(children.iter().map(|&child| child as u32).collect());
     }
     let winner = level.iter().position(|(state, _)| goal.is_met(state.pegs.position()));
     result.solution = winner.map(|index| rules.solution(start, trail.lines_to(index)));

@@ -58,7 +58,7 @@ fn enumerate_with<W: Word, const N: usize>(
             return Some(result);
         }
         result.fewest -= 1;
-        trail.push(links);
+        trail.levels.push(links);
         std::mem::swap(&mut level, &mut next);
         next.clear();
     }

@@ -17,7 +17,7 @@ pub(crate) struct SearchResult {
 #[derive(Default)]
 pub(crate) struct Trail<const N: usize> {
     /// For each level, each position's [`link`](Self::link).
-    levels: Vec<Vec<u32>>,
+    pub levels: Vec<Vec<u32>>,
 }
 
 impl<const N: usize> Trail<N> {
@@ -34,10 +34,6 @@ impl<const N: usize> Trail<N> {
     #[inline]
     pub fn unlink(link: u32) -> (usize, usize) {
         ((link >> Self::LINE_BITS) as usize, (link % (1 << Self::LINE_BITS)) as usize)
-    }
-
-    pub fn push(&mut self, level: Vec<u32>) {
-        self.levels.push(level);
     }
 
     /// The lines that lead to position `index` of the last level.

@@ -86,8 +86,7 @@ impl Analysis {
         self.start(vacant)?.finish(self.board.hole(finish).ok()?)
     }
 
-    /// The start with these holes vacant.
-    pub fn start_at(&self, vacant: Position) -> Option<&Start> {
+    fn start_at(&self, vacant: Position) -> Option<&Start> {
         self.starts.iter().find(|start| start.vacant == vacant)
     }
 

@@ -16,10 +16,10 @@ use atomic_write_file::AtomicWriteFile;
 /// | a symbolic link | The link stays, and the same happens where it leads. |
 /// | a pipe, a device or an open descriptor, such as `/dev/stdout` | The bytes are added to what it has. |
 #[derive(Debug)]
-pub struct OutputFile(Sink);
+pub struct OutputFile(Destination);
 
 #[derive(Debug)]
-enum Sink {
+enum Destination {
     Replacement(AtomicWriteFile, PathBuf),
     Stream(File),
 }
@@ -27,9 +27,9 @@ enum Sink {
 impl OutputFile {
     /// Begins to write at `path`.
     pub fn create(path: &Path) -> io::Result<Self> {
-        let stream = || File::options().append(true).open(path).map(|file| Self(Sink::Stream(file)));
+        let stream = || File::options().append(true).open(path).map(|file| Self(Destination::Stream(file)));
         match fs::metadata(path) {
-            Ok(found) if let Some(file) = standard_stream(&found) => return Ok(Self(Sink::Stream(file))),
+            Ok(found) if let Some(file) = standard_stream(&found) => return Ok(Self(Destination::Stream(file))),
             Ok(found) if !found.is_file() => return stream(),
             Err(error) if error.kind() != io::ErrorKind::NotFound => return Err(error),
             _ => {}
@@ -41,7 +41,7 @@ impl OutputFile {
             }
             path = folder.join(link);
         }
-        Ok(Self(Sink::Replacement(AtomicWriteFile::open(&path)?, path)))
+        Ok(Self(Destination::Replacement(AtomicWriteFile::open(&path)?, path)))
     }
 
     /// Writes these `parts` at `path`, one after another.
@@ -53,12 +53,12 @@ impl OutputFile {
 
     /// The folder that must have room for the bytes. A stream has none.
     pub fn folder(&self) -> Option<&Path> {
-        if let Sink::Replacement(_, path) = &self.0 { path.parent() } else { None }
+        if let Destination::Replacement(_, path) = &self.0 { path.parent() } else { None }
     }
 
     /// Puts the file in its place.
     pub fn finish(self) -> io::Result<()> {
-        let Sink::Replacement(file, path) = self.0 else { return Ok(()) };
+        let Destination::Replacement(file, path) = self.0 else { return Ok(()) };
         let written = file.metadata()?;
         // The commit ends by syncing the folder, which some file systems cannot do.
         let is_in_place = || fs::metadata(&path).is_ok_and(|found| is_same_file(&found, &written));
@@ -69,8 +69,8 @@ impl OutputFile {
 impl Write for OutputFile {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         match &mut self.0 {
-            Sink::Replacement(file, _) => file.write(bytes),
-            Sink::Stream(file) => file.write(bytes),
+            Destination::Replacement(file, _) => file.write(bytes),
+            Destination::Stream(file) => file.write(bytes),
         }
     }
 

@@ -1,6 +1,6 @@
 //! Deciding a verdict: the steps of the strategy, in order, until one gives a proof.
 
-use std::{fs, io, path::Path};
+use std::{fs, path::Path};
 
 use pegsol_core::{Goal, Position, Solution};
 
@@ -16,7 +16,7 @@ use crate::{
         pagoda_lp, windows,
     },
     model::{Limit, Measures, Reason, Verdict},
-    rules::{ends, with_rules},
+    rules::{check_solution, ends, with_rules},
     runtime::{Control, Error, Halt, limited},
 };
 
@@ -72,13 +72,10 @@ impl Solver {
         scratch: Option<&Path>,
     ) -> Result<Verdict, Error> {
         let verdict = or_unknown(self.prove(start, goal, control, scratch))?;
-        match scratch
-            .filter(|_| !matches!(verdict, Verdict::Unknown(_)))
-            .map(|folder| (folder, fs::remove_dir_all(folder)))
-        {
-            Some((folder, Err(error))) if error.kind() != io::ErrorKind::NotFound => Err(Error::at(folder)(error)),
-            _ => Ok(verdict),
+        if let Some(folder) = scratch.filter(|folder| folder.exists() && !matches!(verdict, Verdict::Unknown(_))) {
+            fs::remove_dir_all(folder).map_err(Error::at(folder))?;
         }
+        Ok(verdict)
     }
 
     /// The verdict of a goal that is only preferred. On a large board it is not worth more than seconds.
@@ -108,10 +105,9 @@ impl Solver {
         let goals: Vec<Goal> = preferred.into_iter().chain([goal]).collect();
         let Some(all) = self.enumerate(start, &goals, LARGE_GAME, control) else { return Ok(None) };
         let fewest = all.solution.is_none().then_some(all.fewest);
-        Ok(Some((
-            self.trivial_verdict(start, goal).map_or_else(|| self.exhausted(start, goal, all.solution), Ok)?,
-            fewest,
-        )))
+        let verdict =
+            self.trivial_verdict(start, goal).map_or_else(|| self.exhausted(start, goal, all.solution), Ok)?;
+        Ok(Some((verdict, fewest)))
     }
 
     /// The exhaustive engines need a start that has more pegs than the goal. This is the verdict of any other.
@@ -166,12 +162,12 @@ impl Solver {
     ) -> Result<Option<Verdict>, Halt> {
         let query = Query { start, goal, control, expanded: &self.expanded };
         let folder = |name| scratch.map(|folder| folder.join(name));
-        // The steps that end here miss no solution, so finding none is a proof.
+        // A step that ends here with no solution misses none, so that is a proof.
         let solution = match step {
-            Step::Beam(widths) => {
-                let found = self.widening_beam(start, goal, widths, control)?;
-                return Ok(found.map(|found| self.solvable(start, goal, found)).transpose()?);
-            }
+            Step::Beam(widths) => match self.widening_beam(start, goal, widths, control)? {
+                None => return Ok(None),
+                found => found,
+            },
             Step::Pagoda => {
                 let pagoda = pagoda_lp::refute(&self.board, start, goal);
                 return Ok(pagoda.map(|pagoda| Verdict::Impossible(Reason::Pagoda(pagoda))));
@@ -236,17 +232,11 @@ impl Solver {
         Ok(answer.ok_or_else(|| Error::Internal("the census gave no verdict".into()))?)
     }
 
-    /// The verdict of an engine that misses no solution.
+    /// The verdict of an engine that misses no solution. A solution gets out only if it replays to the goal.
     pub(super) fn exhausted(&self, start: Position, goal: Goal, found: Option<Solution>) -> Result<Verdict, Error> {
-        found.map_or(Ok(Verdict::Impossible(Reason::Exhaustion)), |found| self.solvable(start, goal, found))
-    }
-
-    /// Lets a solution out only if it replays to the goal.
-    pub(super) fn solvable(&self, start: Position, goal: Goal, solution: Solution) -> Result<Verdict, Error> {
-        match solution.replay(&self.board, start) {
-            Ok(end) if goal.is_met(end) => Ok(Verdict::Solvable(solution)),
-            _ => Err(Error::Internal("a solution did not replay to its goal".into())),
-        }
+        let Some(solution) = found else { return Ok(Verdict::Impossible(Reason::Exhaustion)) };
+        check_solution(&self.board, start, goal, &solution)?;
+        Ok(Verdict::Solvable(solution))
     }
 }
 

@@ -11,10 +11,7 @@ mod sweeps;
 #[cfg(test)]
 mod tests;
 
-use std::{
-    fmt,
-    sync::atomic::{AtomicU64, Ordering},
-};
+use std::sync::atomic::{AtomicU64, Ordering};
 
 use pegsol_core::{Board, Goal, Position};
 
@@ -112,11 +109,5 @@ impl Solver {
 
     fn count(&self, result: &SearchResult) {
         self.expanded.fetch_add(result.expanded, Ordering::Relaxed);
-    }
-}
-
-impl fmt::Debug for Solver {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Solver").field("board", &self.board.name()).finish_non_exhaustive()
     }
 }

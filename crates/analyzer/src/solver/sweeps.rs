@@ -12,9 +12,8 @@ use crate::{
     engines::{
         Finding, Findings, Question,
         census::{self, Purpose},
-        sweeps::{Answer, Longest, SweepFinder, Thoroughness},
+        sweeps::{Longest, SweepFinder, Thoroughness},
     },
-    model::Verdict,
     runtime::{Control, Error, Halt},
 };
 
@@ -69,7 +68,7 @@ impl Solver {
     }
 
     /// [`Halt::Budget`] if it takes more than `budget` units of work.
-    pub(super) fn search_for_sweeps(
+    fn search_for_sweeps(
         &self,
         finder: &SweepFinder,
         (start, goal): (Position, Goal),
@@ -83,31 +82,18 @@ impl Solver {
         } else if budget == 0.0 {
             return Err(Halt::Budget);
         }
-        let mut decide = |problem, thoroughness| {
+        let mut decide = |(start, goal), thoroughness| {
             budget -= sweep_search_cost(thoroughness);
-            if budget < 0.0 { Err(Halt::Budget) } else { self.answer(problem, thoroughness, control) }
+            match thoroughness {
+                _ if budget < 0.0 => Err(Halt::Budget),
+                Thoroughness::Glance => {
+                    let Some(all) = self.enumerate(start, &[goal], GLANCE, control) else { return Ok(None) };
+                    Ok(Some(self.exhausted(start, goal, all.solution)?))
+                }
+                Thoroughness::Cheap => self.try_cheap(start, goal, control),
+                Thoroughness::Thorough => self.try_bounded(start, goal, control),
+            }
         };
         finder.search(goal, &mut decide, longest)
-    }
-
-    fn answer(
-        &self,
-        (start, goal): (Position, Goal),
-        thoroughness: Thoroughness,
-        control: &Control,
-    ) -> Result<Answer<Solution>, Halt> {
-        let verdict = match thoroughness {
-            Thoroughness::Glance => self
-                .enumerate(start, &[goal], GLANCE, control)
-                .map(|all| self.exhausted(start, goal, all.solution))
-                .transpose()?,
-            Thoroughness::Cheap => self.try_cheap(start, goal, control)?,
-            Thoroughness::Thorough => self.try_bounded(start, goal, control)?,
-        };
-        Ok(match verdict {
-            Some(Verdict::Solvable(solution)) => Answer::Yes(solution),
-            Some(Verdict::Impossible(_)) => Answer::No,
-            _ => Answer::Unsure,
-        })
     }
 }

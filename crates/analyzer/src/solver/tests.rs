@@ -19,8 +19,9 @@ use super::{
     strategy::{LARGE_GAME, Step},
 };
 use crate::{
-    engines::{pagoda_lp, random_games},
+    engines::random_games,
     model::{Limit, Reason, Verdict},
+    rules::{Ends, separate},
     runtime::{Control, Engine, Error, Event, Halt},
 };
 
@@ -150,10 +151,11 @@ fn a_pagoda_separates_only_what_cannot_be_reached() {
     let board = Board::named("english").unwrap();
     let holes = |names| board.holes_named(names).unwrap();
     let (position, goals) = (holes("c1 e1 a3 g5"), [holes("d4"), holes("d1")]);
-    let found = pagoda_lp::separate(&board, position, &goals).unwrap();
+    let refute = |position| separate(&board, position, &Ends::Listed(goals.to_vec()), &Control::default()).unwrap();
+    let found = refute(position).unwrap();
     assert!(goals.iter().all(|&goal| found.total(position) < found.total(goal)));
     assert!(found.weights().iter().all(|weight| weight.abs() < 10));
-    assert_eq!(pagoda_lp::separate(&board, holes("d2 d3"), &goals), None);
+    assert_eq!(refute(holes("d2 d3")), None);
 }
 
 #[test]

@@ -13,7 +13,7 @@ use super::{
     tally::{StartVerdicts, Tally},
 };
 use crate::{
-    engines::tiny::{self, TooLarge},
+    engines::tiny,
     job::Job,
     model::{Count, Fewest, Field, Limit, Measure, Measured, Problem, Request, VerdictKind, canonical_start},
     results::{Solved, Start},
@@ -63,7 +63,7 @@ impl Examiner<'_> {
         if let Err(limit) = self.control.check() {
             return untried(limit);
         } else if self.is_tiny(board.hole_count())
-            && let Ok(figures) = self.play_out(board, hole)
+            && let Some(figures) = self.play_out(board, hole)
         {
             return Ok(figures);
         }
@@ -82,7 +82,7 @@ impl Examiner<'_> {
         }
     }
 
-    fn play_out(&self, board: &Board, hole: Option<Hole>) -> Result<BoardFigures, TooLarge> {
+    fn play_out(&self, board: &Board, hole: Option<Hole>) -> Option<BoardFigures> {
         let mut tally = Tally::new(self.request, board.hole_count());
         if self.request.finish == Finishing::Any {
             let (starts, pegs) = tiny::solvable_starts(board)?;
@@ -106,7 +106,7 @@ impl Examiner<'_> {
                 tally.add_values(value);
             }
         }
-        Ok(tally.conclude(None))
+        Some(tally.conclude(None))
     }
 
     /// Asks whether each start can reach one peg anywhere. All get a cheap try first.

@@ -25,7 +25,7 @@ pub enum Finishing {
 }
 
 /// What a survey asks of each board.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct SurveyRequest {
     /// The finishes.

@@ -21,7 +21,7 @@ use super::{
 };
 use crate::{
     model::Limit,
-    runtime::{Control, Error, Event},
+    runtime::{Control, Error, Event, limited},
     schedule::{CHEAP_TRY, Lanes, Shard, Turns},
 };
 
@@ -91,7 +91,7 @@ impl Survey {
     ) -> Result<Totals, Error> {
         self.check()?;
         let open = |folder| Recorder::open(folder, &self.request, self.shard, control);
-        let recorder = match self.folder.as_deref().map(open).transpose()?.transpose() {
+        let recorder = match limited(self.folder.as_deref().map(open).transpose())? {
             Ok(recorder) => recorder,
             Err(limit) => {
                 let _ = listen(SurveyEvent::InputCut);

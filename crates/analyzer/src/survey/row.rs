@@ -25,7 +25,7 @@ pub struct Row {
 }
 
 #[derive(Serialize)]
-struct Printed<'a> {
+struct RowJson<'a> {
     format: &'static str,
     version: u32,
     name: &'a str,
@@ -46,7 +46,7 @@ impl Row {
     pub fn to_json(&self) -> String {
         let (figures, error) = (self.figures.as_ref().ok(), self.figures.as_ref().err());
         let notices = if error.is_none() { &self.notices[..] } else { &[] };
-        let printed = Printed { format: "pegsol-survey", version: 1, name: &self.name, figures, notices, error };
+        let printed = RowJson { format: "pegsol-survey", version: 1, name: &self.name, figures, notices, error };
         serde_json::to_string(&printed).expect("a row has only string keys")
     }
 

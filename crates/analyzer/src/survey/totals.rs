@@ -11,7 +11,7 @@ use super::{
 use crate::model::{Field, Limit, Measure, Measured, Value};
 
 /// The question of a survey, how many boards are of each kind, and the extreme of each measure over them all.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Totals {
     /// What was asked of each board.
@@ -59,18 +59,7 @@ struct TotalsJson {
 impl Totals {
     /// The totals of no boards.
     pub fn new(request: &SurveyRequest) -> Self {
-        Self {
-            request: request.clone(),
-            boards: 0,
-            solvable: 0,
-            freely_solvable: 0,
-            maybe_solvable: 0,
-            maybe_freely_solvable: 0,
-            unknown: 0,
-            bad: 0,
-            limit: None,
-            extremes: Extremes::default(),
-        }
+        Self { request: request.clone(), ..Self::default() }
     }
 
     /// Counts one more board.

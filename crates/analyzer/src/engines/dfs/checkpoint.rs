@@ -91,7 +91,7 @@ impl CacheFolder {
 
     /// The search goes on meanwhile: each block is copied under its lock, and written without it.
     pub fn save<W: Word>(&self, cache: &DeadCache<W>) -> Result<(), Error> {
-        let part_blocks = (cache.capacity() / 4).clamp(1 << 10, PART_BLOCKS);
+        let part_blocks = (cache.most / 4).clamp(1 << 10, PART_BLOCKS);
         let paths =
             (0..).map(|part| self.folder.join(format!("dead-{part}"))).filter(|path| !self.foreign.contains(path));
         for (blocks, path) in cache.best(SAVED_BLOCKS).chunks(part_blocks).zip(paths) {

@@ -34,7 +34,8 @@ pub(super) struct DeadCache<W> {
     blocks: DashMap<W, Bitmap, FxBuildHasher>,
     /// Roughly how many blocks there are.
     count: AtomicUsize,
-    most: usize,
+    /// The most blocks that it holds.
+    pub most: usize,
     /// Whether any were dropped. Its lock is held while dropping them.
     evicted: Mutex<bool>,
 }
@@ -48,11 +49,6 @@ impl<W: Word> DeadCache<W> {
         let shards = shards.min((most / 64).next_power_of_two()).max(2);
         let blocks = DashMap::with_hasher_and_shard_amount(FxBuildHasher, shards);
         Self { blocks, count: AtomicUsize::new(0), most, evicted: Mutex::new(false) }
-    }
-
-    /// The most blocks that it holds.
-    pub fn capacity(&self) -> usize {
-        self.most
     }
 
     /// Records dead positions of one block.

@@ -4,16 +4,10 @@ use pegsol_core::{Board, Goal, Position, Solution};
 
 use crate::{
     engines::{beam::reversed, census::PositionSet},
+    model::{Reason, Verdict},
     rules::game_through,
     runtime::{Error, Halt},
 };
-
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) enum Answer<T> {
-    Yes(T),
-    No,
-    Unsure,
-}
 
 /// How hard to try.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -27,7 +21,7 @@ pub(crate) enum Thoroughness {
 }
 
 /// Decides a start and a goal as well as it is asked to. It fails with [`Halt::Budget`] once it has been asked too much.
-pub(crate) type Decide<'a> = &'a mut dyn FnMut((Position, Goal), Thoroughness) -> Result<Answer<Solution>, Halt>;
+pub(crate) type Decide<'a> = &'a mut dyn FnMut((Position, Goal), Thoroughness) -> Result<Option<Verdict>, Halt>;
 
 /// The game that plays `head` backwards up to `before`, then the move to `after`, and then `tail`.
 fn join(board: &Board, head: &Solution, before: Position, after: Position, tail: &Solution) -> Result<Solution, Error> {
@@ -36,8 +30,8 @@ fn join(board: &Board, head: &Solution, before: Position, after: Position, tail:
 }
 
 pub(super) trait Judge {
-    /// [`Halt::Budget`] if it has been asked too much.
-    fn judge(&mut self, before: Position, after: Position, thorough: bool) -> Result<Answer<Solution>, Halt>;
+    /// `None` if it is unsure, and [`Halt::Budget`] if it has been asked too much.
+    fn judge(&mut self, before: Position, after: Position, thorough: bool) -> Result<Option<Verdict>, Halt>;
 }
 
 /// Searches on both sides of the move. A long move leaves few pegs after it or few empty holes before it, so one of
@@ -49,7 +43,7 @@ pub(super) struct BySearch<'a> {
 }
 
 impl Judge for BySearch<'_> {
-    fn judge(&mut self, before: Position, after: Position, thorough: bool) -> Result<Answer<Solution>, Halt> {
+    fn judge(&mut self, before: Position, after: Position, thorough: bool) -> Result<Option<Verdict>, Halt> {
         let (start, goal) = self.problem;
         let sides = [reversed(self.board, start, Goal::Pattern(before)).expect("the goal is a pattern"), (after, goal)];
         let smaller_first = if sides[0].0.len() <= sides[1].0.len() { [0, 1] } else { [1, 0] };
@@ -59,15 +53,15 @@ impl Judge for BySearch<'_> {
             for side in smaller_first {
                 if games[side].is_none() {
                     match (self.decide)(sides[side], thoroughness)? {
-                        Answer::Yes(game) => games[side] = Some(game),
-                        Answer::No => return Ok(Answer::No),
-                        Answer::Unsure => {}
+                        Some(Verdict::Solvable(game)) => games[side] = Some(game),
+                        impossible @ Some(Verdict::Impossible(_)) => return Ok(impossible),
+                        _ => {}
                     }
                 }
             }
         }
-        let [Some(head), Some(tail)] = games else { return Ok(Answer::Unsure) };
-        Ok(Answer::Yes(join(self.board, &head, before, after, &tail)?))
+        let [Some(head), Some(tail)] = games else { return Ok(None) };
+        Ok(Some(Verdict::Solvable(join(self.board, &head, before, after, &tail)?)))
     }
 }
 
@@ -111,8 +105,12 @@ impl ByLookup<'_> {
 }
 
 impl Judge for ByLookup<'_> {
-    fn judge(&mut self, before: Position, after: Position, _: bool) -> Result<Answer<Solution>, Halt> {
+    fn judge(&mut self, before: Position, after: Position, _: bool) -> Result<Option<Verdict>, Halt> {
         let wins = self.winning.contains(after)? && self.winning.contains(before)?;
-        Ok(if wins { Answer::Yes(self.through(before, after)?) } else { Answer::No })
+        Ok(Some(if wins {
+            Verdict::Solvable(self.through(before, after)?)
+        } else {
+            Verdict::Impossible(Reason::Exhaustion)
+        }))
     }
 }

@@ -13,7 +13,7 @@ use std::cell::OnceCell;
 
 use pegsol_core::{Board, Goal, Jump, Position, Solution};
 
-pub(crate) use self::judges::{Answer, Decide, Thoroughness};
+pub(crate) use self::judges::{Decide, Thoroughness};
 use self::{
     judges::{ByLookup, BySearch, Judge},
     scan::scan,
@@ -21,7 +21,7 @@ use self::{
 };
 use crate::{
     engines::census::PositionSet,
-    model::{Field, Measurements},
+    model::{Field, Measurements, Verdict},
     rules::check_solution,
     runtime::{Control, Error, Halt},
 };
@@ -139,26 +139,22 @@ impl<'a> SweepFinder<'a> {
         for of_length in self.shapes()?.iter().skip(beyond + 1).rev() {
             let candidates = of_length.iter().flat_map(|shape| positions(shape).map(move |before| (*shape, before)));
             let mut put_off = Vec::new();
-            let mut attempt = |(shape, before): (MoveShape, Position), put_off: Option<&mut Vec<_>>| {
-                match (judge.judge(before, shape.made_in(before), put_off.is_none())?, put_off) {
-                    (Answer::Yes(solution), _) => return Ok(Some(solution)),
-                    (Answer::No, _) => {}
-                    (Answer::Unsure, Some(put_off)) if put_off.len() < MOST_PUT_OFF => put_off.push((shape, before)),
-                    (Answer::Unsure, _) => return Err(Halt::Budget),
-                }
-                Ok(None)
-            };
-            for (number, candidate) in candidates.enumerate() {
+            for (number, (shape, before)) in candidates.enumerate() {
                 if number % CHECK_EVERY == 0 {
                     self.control.check()?;
                 }
-                if let Some(solution) = attempt(candidate, Some(&mut put_off))? {
-                    return Ok(Some(solution));
+                match judge.judge(before, shape.made_in(before), false)? {
+                    Some(Verdict::Solvable(solution)) => return Ok(Some(solution)),
+                    Some(Verdict::Impossible(_)) => {}
+                    _ if put_off.len() < MOST_PUT_OFF => put_off.push((shape, before)),
+                    _ => return Err(Halt::Budget),
                 }
             }
-            for candidate in put_off {
-                if let Some(solution) = attempt(candidate, None)? {
-                    return Ok(Some(solution));
+            for (shape, before) in put_off {
+                match judge.judge(before, shape.made_in(before), true)? {
+                    Some(Verdict::Solvable(solution)) => return Ok(Some(solution)),
+                    Some(Verdict::Impossible(_)) => {}
+                    _ => return Err(Halt::Budget),
                 }
             }
         }

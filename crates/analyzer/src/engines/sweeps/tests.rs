@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use pegsol_core::{Board, Goal, Hole, Position};
 
-use super::{Answer, Longest, SweepFinder, Thoroughness};
+use super::{Longest, SweepFinder, Thoroughness};
 use crate::{
     engines::{
         Question,
@@ -12,7 +12,7 @@ use crate::{
         enumerate::enumerate,
         plain_count::{PlainGame, for_random_games},
     },
-    model::{Field, Value, check_games},
+    model::{Field, Reason, Value, Verdict, check_games},
     rules::AnyRules,
     runtime::{Control, Halt},
 };
@@ -81,9 +81,11 @@ fn every_way_agrees_with_a_plain_search() {
                 let budget = [50, 200, 20_000][thoroughness as usize];
                 match enumerate(&rules, start, &[goal], budget) {
                     _ if tries > 20_000 => Err(Halt::Budget),
-                    Some(all) => Ok(all.solution.map_or(Answer::No, Answer::Yes)),
+                    Some(all) => {
+                        Ok(Some(all.solution.map_or(Verdict::Impossible(Reason::Exhaustion), Verdict::Solvable)))
+                    }
                     None if thoroughness == Thoroughness::Thorough => Err(Halt::Budget),
-                    None => Ok(Answer::Unsure),
+                    None => Ok(None),
                 }
             };
             if board.hole_count() <= 21 && by_shapes.search(goal, &mut decide, &mut longest).is_ok() {

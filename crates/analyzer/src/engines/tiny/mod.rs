@@ -5,6 +5,8 @@
 //!
 //! `table` is a search that stops once it knows enough, which is soon on a board with many jumps. `flood` finds all that
 //! some starts can reach, 64 positions at a time.
+//!
+//! `None` means that the board takes more work than this engine gives it.
 
 mod flood;
 mod table;
@@ -24,10 +26,6 @@ const POSITIONS_PER_JUMP: u32 = 128;
 /// On the smallest boards it may make this many more, since a flood's passes cost as much.
 const LEAST_JUMPS: u32 = 512;
 
-/// The board takes more work than this engine gives it.
-#[derive(Debug)]
-pub(crate) struct TooLarge;
-
 /// The positions that play can produce from a start.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Reach {
@@ -41,29 +39,29 @@ pub(crate) fn memory(holes: usize) -> u64 {
 }
 
 /// What each one-hole start can come to.
-pub(crate) fn outlooks(board: &Board) -> Result<Vec<Outlook>, TooLarge> {
-    table::outlooks(board, board.hole_count() as u32, MOST_JUMPS).ok_or(TooLarge)
+pub(crate) fn outlooks(board: &Board) -> Option<Vec<Outlook>> {
+    table::outlooks(board, board.hole_count() as u32, MOST_JUMPS)
 }
 
 /// The vacant holes of the one-hole starts that can reach one peg anywhere, and the fewest pegs that any can leave.
-pub(crate) fn solvable_starts(board: &Board) -> Result<(Position, u32), TooLarge> {
+pub(crate) fn solvable_starts(board: &Board) -> Option<(Position, u32)> {
     if let Some(outlooks) = table::outlooks(board, 1, LEAST_JUMPS + (1 << board.hole_count()) / POSITIONS_PER_JUMP) {
         let solvable = board.holes().filter(|hole| !outlooks[hole.index()].finishes().is_empty());
-        return Ok((solvable.collect(), outlooks.iter().map(|outlook| outlook.fewest_pegs()).min().unwrap_or(0)));
+        return Some((solvable.collect(), outlooks.iter().map(|outlook| outlook.fewest_pegs()).min().unwrap_or(0)));
     }
     // A game from x to y, played backwards on the complement, is one from y to x. So the holes in which some start can
     // finish are those of the solvable starts.
     let starts = board.holes().map(|hole| board.complement(hole.into()));
-    let reached = Flood::new(board, MOST_WORDS).from(starts).ok_or(TooLarge)?;
-    Ok((board.holes().filter(|&hole| reached.contains(hole.into())).collect(), reached.peg_counts().trailing_zeros()))
+    let reached = Flood::new(board, MOST_WORDS).from(starts)?;
+    Some((board.holes().filter(|&hole| reached.contains(hole.into())).collect(), reached.peg_counts().trailing_zeros()))
 }
 
 /// The reach of each one-hole start.
-pub(crate) fn reaches(board: &Board) -> Result<Vec<Reach>, TooLarge> {
+pub(crate) fn reaches(board: &Board) -> Option<Vec<Reach>> {
     let mut flood = Flood::new(board, MOST_WORDS);
     let reach = |start| {
-        let reached = flood.from([start]).ok_or(TooLarge)?;
-        Ok(Reach { positions: reached.len(), most_pegs_stuck: flood.stuck(reached).peg_counts().ilog2() })
+        let reached = flood.from([start])?;
+        Some(Reach { positions: reached.len(), most_pegs_stuck: flood.stuck(reached).peg_counts().ilog2() })
     };
     board.holes().map(|hole| board.complement(hole.into())).map(reach).collect()
 }

@@ -13,8 +13,7 @@ use super::{
     records::{OpenRecord, StoredRows},
 };
 use crate::{
-    model::Limit,
-    runtime::{Control, Error, Event, OutputFile},
+    runtime::{Control, Error, Event, Halt, OutputFile},
     schedule::Shard,
     store::{Access, BATCH, Folder, FolderKind, Lock, POLL},
     survey::{request::SurveyRequest, row::Row},
@@ -48,29 +47,21 @@ impl Recorder {
     }
 
     /// Creates the folder if need be, and waits until no other process is at the same boards, or a limit is reached.
-    pub fn open(
-        root: &Path,
-        request: &SurveyRequest,
-        shard: Option<Shard>,
-        control: &Control,
-    ) -> Result<Result<Self, Limit>, Error> {
+    pub fn open(root: &Path, request: &SurveyRequest, shard: Option<Shard>, control: &Control) -> Result<Self, Halt> {
         let folder = Folder::new(root, FolderKind::Survey);
         folder.enter(control)?;
-        let mut wanted = vec![(WHOLE.to_owned(), if shard.is_some() { Access::Shared } else { Access::Exclusive })];
-        wanted.extend(shard.map(|Shard { index, count }| (format!("shard-{index}-of-{count}"), Access::Exclusive)));
-        let mut locks = Vec::new();
-        for (name, access) in wanted {
-            match wait_for(&folder, &name, access, control)? {
-                Ok(lock) => locks.push(lock),
-                Err(limit) => return Ok(Err(limit)),
-            }
+        let access = if shard.is_some() { Access::Shared } else { Access::Exclusive };
+        let mut locks = vec![wait_for(&folder, WHOLE, access, control)?];
+        if let Some(Shard { index, count }) = shard {
+            locks.push(wait_for(&folder, &format!("shard-{index}-of-{count}"), Access::Exclusive, control)?);
         }
         let path = folder.root.join(LISTING);
         let listing = shard.is_none().then(|| OutputFile::create(&path).map(BufWriter::new)).transpose();
         let (listing, now, request) = (listing.map_err(Error::at(&path))?, Instant::now(), request.clone());
         let recorder =
             Self { folder, request, record: None, has_unsaved: false, began: now, saved: now, listing, _locks: locks };
-        recorder.update_plan(None).map(|()| Ok(recorder))
+        recorder.update_plan(None)?;
+        Ok(recorder)
     }
 
     /// The rows that the folder has now.
@@ -151,17 +142,18 @@ impl Recorder {
     }
 }
 
-fn wait_for(folder: &Folder, name: &str, access: Access, control: &Control) -> Result<Result<Lock, Limit>, Error> {
-    for attempt in 0.. {
+fn wait_for(folder: &Folder, name: &str, access: Access, control: &Control) -> Result<Lock, Halt> {
+    let mut attempts = 0;
+    loop {
         if let Some(lock) = folder.try_lock(name, access)? {
-            return Ok(Ok(lock));
-        } else if control.check().is_err() {
-            break;
-        } else if attempt == 1 {
-            // The first attempt may have met only `status`, which takes a lock for a moment.
+            return Ok(lock);
+        }
+        control.check()?;
+        attempts += 1;
+        // The first attempt may have met only `status`, which takes a lock for a moment.
+        if attempts == 2 {
             control.report(Event::Notice("waiting for another process, which is at work on the same boards"));
         }
         thread::sleep(POLL);
     }
-    Ok(Err(control.check().err().unwrap_or(Limit::Time)))
 }

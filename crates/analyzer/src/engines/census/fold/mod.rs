@@ -21,7 +21,7 @@ use self::{
 use crate::{
     engines::census::{
         kernel::{AnyChunk, AnyKernel, Chunk, Kernel, Spares, Workspace, with_kernel},
-        layout::{ChunkId, Group, LeafKey},
+        layout::{ChunkId, LeafKey},
         passes::{Built, Marks, Pass, Tables, Within},
         storage::ChunkTally,
     },
@@ -54,10 +54,6 @@ impl<'a> Fold<'a> {
     pub fn new(kernel: &'a AnyKernel<'a>, table: usize, over: Within<'a>, widths: Widths, tallied: Tallied) -> Self {
         let jump_counter = widths.of(Measure::Odds).map(|_| JumpCounter::new(with_kernel!(kernel, |any| any.layout)));
         Self { kernel, table, over, widths, jump_counter, tallied, buffers: Spares::default() }
-    }
-
-    fn group(&self) -> &Group {
-        self.over.group
     }
 
     /// The rows of the chunk `id`, which has these `leaves`.
@@ -102,7 +98,7 @@ impl<'a> Fold<'a> {
         tables: &Tables,
         id: ChunkId,
     ) -> Result<Result<(), Overflow>, Halt> {
-        for links in tables.layout.graph.links(self.group(), Forward, id).chunk_by(|a, b| a.source == b.source) {
+        for links in tables.layout.graph.links(self.over.group, Forward, id).chunk_by(|a, b| a.source == b.source) {
             let load = |table| tables.load(table, links[0].source.chunk);
             let Some(leaves) = load(self.over.table)? else { continue };
             let Some(values) = load(self.table)? else { continue };
@@ -122,7 +118,7 @@ impl<'a> Fold<'a> {
     ) -> ChunkTally {
         let chunk = AnyChunk::new(tables.layout, id.high, leaves);
         let (copies, mut tally) =
-            (self.group().copies(id.high), ChunkTally { leaves: chunk.len() as u64, ..ChunkTally::default() });
+            (self.over.group.copies(id.high), ChunkTally { leaves: chunk.len() as u64, ..ChunkTally::default() });
         match &self.tallied {
             Tallied::Goals(goals) => {
                 let value =

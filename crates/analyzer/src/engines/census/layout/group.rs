@@ -7,14 +7,10 @@ use crate::rules::Linear;
 #[derive(Clone)]
 pub(crate) struct Group {
     /// Each symmetry's number in the layout, and what it does to a chunk's name. The identity is first.
-    members: Vec<(usize, Linear<u32>)>,
+    pub(super) members: Vec<(usize, Linear<u32>)>,
 }
 
 impl Group {
-    pub(super) fn new(members: Vec<(usize, Linear<u32>)>) -> Self {
-        Self { members }
-    }
-
     pub fn len(&self) -> usize {
         self.members.len()
     }

@@ -132,7 +132,7 @@ impl Layout {
     pub fn group(&self, test: impl Fn(&Symmetry) -> bool) -> Group {
         let on_names = |s: &Symmetry| Linear::new(self.high_holes.iter().map(|&h| self.address(s.position(h)).high));
         let members = self.symmetries.iter().enumerate().filter(|(_, symmetry)| test(symmetry));
-        Group::new(members.map(|(number, symmetry)| (number, on_names(symmetry))).collect())
+        Group { members: members.map(|(number, symmetry)| (number, on_names(symmetry))).collect() }
     }
 
     /// The image of `position` that a table under `group` stores, and its address.
