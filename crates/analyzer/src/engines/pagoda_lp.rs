@@ -3,12 +3,13 @@
 use pegsol_core::{Board, Goal, Pagoda, Position};
 
 use crate::{
+    model::Limit,
     rules::{Ends, separate},
     runtime::Control,
 };
 
-/// A pagoda that [refutes](Pagoda::refutes) reaching `goal` from `start`. It heeds no limit.
-pub(crate) fn refute(board: &Board, start: Position, goal: Goal) -> Option<Pagoda> {
+/// A pagoda that [refutes](Pagoda::refutes) reaching `goal` from `start`.
+pub(crate) fn refute(board: &Board, start: Position, goal: Goal, control: &Control) -> Result<Option<Pagoda>, Limit> {
     let ends = if let Goal::Pattern(pattern) = goal { Ends::Listed(vec![pattern]) } else { Ends::Pegs(goal.pegs()) };
-    separate(board, start, &ends, &Control::default()).ok()?.filter(|pagoda| pagoda.refutes(start, goal))
+    Ok(separate(board, start, &ends, control)?.filter(|pagoda| pagoda.refutes(start, goal)))
 }

@@ -12,8 +12,9 @@ use crate::model::{Bounds, Field, Limit, Measured, Measurements, Measures, Reaso
 pub(crate) struct PairFacts {
     /// Never unknown. Its solution is the one with the fewest moves so far.
     pub verdict: Option<Verdict>,
-    /// Whether an analysis gives `verdict` for this pair, so that evidence which is only as good must not replace it.
-    pub is_published: bool,
+    /// Whether an analysis gives `verdict` for this pair, or a search gave it as the shortest. Evidence that is only as good
+    /// does not replace it.
+    pub is_settled: bool,
     pub moves: MoveBounds,
     pub winning_first_jumps: Option<u32>,
     /// Every field but the fewest moves, which follow from `verdict` and `moves`.
@@ -34,7 +35,8 @@ impl From<Verdict> for PairFacts {
 impl PairFacts {
     /// That no solution has fewer moves than this one.
     pub fn shortest(solution: Solution) -> Self {
-        Self { moves: MoveBounds::at_least(solution.moves().count() as u32), ..Verdict::Solvable(solution).into() }
+        let moves = MoveBounds::at_least(solution.moves().count() as u32);
+        Self { moves, is_settled: true, ..Verdict::Solvable(solution).into() }
     }
 
     pub fn solution(&self) -> Option<&Solution> {
@@ -97,7 +99,7 @@ impl PairFacts {
             return Err(Contradiction::new("has winning_first_jumps", old, new));
         }
         if news.rank() < self.rank() {
-            (self.verdict, self.is_published) = (news.verdict, news.is_published);
+            (self.verdict, self.is_settled) = (news.verdict, news.is_settled);
         }
         self.moves.join(news.moves);
         self.winning_first_jumps = self.winning_first_jumps.or(news.winning_first_jumps);
@@ -121,7 +123,7 @@ impl PairFacts {
         }
     }
 
-    /// Of two verdicts the lesser is kept: one with fewer moves or that a reader can check, and then a published one.
+    /// Of two verdicts the lesser is kept: one with fewer moves or that a reader can check, and then a settled one.
     /// The rest only makes the choice the same in any order.
     fn rank(&self) -> impl Ord {
         let (kind, weights) = match &self.verdict {
@@ -130,6 +132,6 @@ impl PairFacts {
             Some(_) => (2, [].as_slice()),
             None => (3, [].as_slice()),
         };
-        (kind, self.bounds().at_most, !self.is_published, self.solution().map(Solution::jumps), weights)
+        (kind, self.bounds().at_most, !self.is_settled, self.solution().map(Solution::jumps), weights)
     }
 }

@@ -72,7 +72,7 @@ fn pair_fact(board: &Board, (pair, finish): (Pair, &Finish)) -> Fact {
         moves: MoveBounds::at_least(finish.shortest.bounds().map_or(0, |bounds| bounds.at_least)),
         values: known_values(finish),
         limit: finish.limit,
-        is_published: true,
+        is_settled: true,
         ..finish.verdict.clone().into()
     };
     Fact::Pair(canonical, facts.mapped(symmetry))

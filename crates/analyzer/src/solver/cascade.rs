@@ -169,7 +169,7 @@ impl Solver {
                 found => found,
             },
             Step::Pagoda => {
-                let pagoda = pagoda_lp::refute(&self.board, start, goal);
+                let pagoda = pagoda_lp::refute(&self.board, start, goal, control)?;
                 return Ok(pagoda.map(|pagoda| Verdict::Impossible(Reason::Pagoda(pagoda))));
             }
             Step::Enumerate(budget) => self.enumerate(start, &[goal], budget, control).ok_or(Halt::Budget)?.solution,

@@ -68,6 +68,8 @@ pub(super) enum StoredFact {
         goal: Option<GoalInfo>,
         #[serde(skip_serializing_if = "Option::is_none")]
         proof: Option<StoredProof>,
+        #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+        settled: bool,
         #[serde(default, skip_serializing_if = "MoveBounds::is_empty")]
         moves: MoveBounds,
         #[serde(skip_serializing_if = "Option::is_none")]
@@ -162,6 +164,7 @@ impl StoredFact {
                         Verdict::Impossible(Reason::Exhaustion) => StoredProof::Exhaustion,
                         Verdict::Unknown(_) => unreachable!("facts have no unknown verdict"),
                     }),
+                    settled: facts.is_settled && !is_shortest,
                     moves: if is_shortest { MoveBounds::default() } else { facts.moves.clone() },
                     winning_first_jumps: facts.winning_first_jumps,
                     values: by_name(&facts.values),
@@ -180,12 +183,13 @@ impl StoredFact {
                 let is_in_range = |best: FewestPegs| (start.len().min(1)..=start.len()).contains(&best.pegs);
                 fewest.is_none_or(is_in_range).then_some(Fact::Start(vacant, facts))
             }
-            Self::Pair { vacant, finish, goal, proof, moves, winning_first_jumps, values } => {
+            Self::Pair { vacant, finish, goal, proof, settled, moves, winning_first_jumps, values } => {
                 let goal = finish.map(|hole| GoalInfo::Holes(vec![hole])).xor(goal)?.to_goal(board)?;
                 let pair = Pair { vacant: holes(&vacant)?, goal };
                 let mut facts = proof.map_or(Some(PairFacts::default()), |proof| proof.to_facts(board))?;
                 facts.verdict.iter().try_for_each(|verdict| check_verdict(board, pair.ends(board), verdict).ok())?;
                 facts.moves.join(moves);
+                facts.is_settled |= settled;
                 let values = by_field(board, (pair.start(board), Some(goal)), &values)?;
                 Some(Fact::Pair(pair, PairFacts { winning_first_jumps, values, ..facts }))
             }

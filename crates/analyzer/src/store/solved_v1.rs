@@ -53,8 +53,9 @@ impl SolvedV1 {
         let Self { proof, moves, fewest, winning_first_jumps, start, pair: values, .. } = self;
         let (vacant, goal) = (names(board, board.complement(problem.start)), Some(GoalInfo::new(board, problem.goal)));
         let mut start = StoredFact::Start { vacant: vacant.clone(), values: start, fewest }.checked(board)?;
-        let mut pair = StoredFact::Pair { vacant, finish: None, goal, proof, moves, winning_first_jumps, values }
-            .checked(board)?;
+        let mut pair =
+            StoredFact::Pair { vacant, finish: None, goal, proof, settled: false, moves, winning_first_jumps, values }
+                .checked(board)?;
         if let (true, Fact::Start(_, start), Fact::Pair(_, pair)) =
             (is_ambiguous(board, problem), &mut start, &mut pair)
         {

@@ -168,8 +168,6 @@ fn finish_start_asks_only_the_complement_problems() {
     pegsol(&["status", fixture.to_str().unwrap()]).exits(0).says("Finishes start").says("The job is complete.");
     let other = write(folder.path(), "10.json", run("analyze triangle10 --format json").exits(0).stdout);
     let comparison = pegsol(&["report", &other, fixture.to_str().unwrap(), "--format", "markdown"]).exits(0);
-    comparison
-        .says("| Distinct | Solvable complements |")
-        .says("| triangle15 (to start) | 15 | 15 | 12 | 12 | 3 | 12 |");
+    comparison.says("| Distinct | Solvable complements |").says("| triangle15 | 15 | 15 | 12 | 12 | 3 | 12 |");
     run("analyze english --start c1,d4 --finish start").refuses("several vacant holes");
 }
