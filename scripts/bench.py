@@ -15,10 +15,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import IO
 
+import cores
 import reference
 
 ROOT = Path(__file__).resolve().parent.parent
-CENSUS = "--measure reachable,winning,solutions,shortest"
+COUNTS = "--measure reachable,winning,solutions"
+CENSUS = f"{COUNTS},shortest"
 CENTRAL = "analyze english --start d4 --finish d4 --measure"
 GRAPH_CENSUS = "survey --finish any --totals"
 ENGLISH = ["##...##"] * 2 + ["......."] * 3 + ["##...##"] * 2
@@ -98,6 +100,12 @@ CASES = {
     "triangle36-moves": Case("solve triangle36 --vacant a7 --goal a7 --shortest", fields(shortest=13), slow=True),
     "english-moves": Case("analyze english --measure shortest", reference_figures(21), slow=True),
     "french-moves": Case("analyze french --measure shortest", reference_figures(2), slow=True),
+    "english-counts": Case(f"analyze english {COUNTS}", reference_figures(63), slow=True),
+    "triangle28-counts": Case(f"analyze triangle28 {COUNTS}", distinct_pairs(27), slow=True),
+    "french-counts": Case(f"analyze french {COUNTS}", distinct_pairs(10), slow=True),
+    "9x9-moves": Case("solve 9x9 --goal e5 --shortest --time-limit 1m", fields(verdict="solvable"), slow=True, codes=(3,)),
+    "hexagon37-moves": Case("analyze hexagon37 --measure shortest", distinct_pairs(26), slow=True, codes=(0, 3)),
+    "cross-verdicts": Case("analyze cross:3,3,3,1", fields(complete=True), slow=True),
     "graphs": Case(GRAPH_CENSUS, fields(boards=261_080, unknown=0), generator="nauty-geng -cq 9", slow=True),
     "many-graphs": Case(GRAPH_CENSUS, fields(boards=11_716_571, unknown=0), generator="nauty-geng -cq 10", slow=True),
     "pack": Case("solve", decided_levels(10_000), levels=10_000),
@@ -111,6 +119,7 @@ CASES = {
 class Run:
     seconds: float
     peak_bytes: int
+    busy_seconds: float
 
 
 def played_level(generator: random.Random, holes: list[int], count: int) -> set[int]:
@@ -145,13 +154,22 @@ def run(command: list[str], case: Case | None) -> Run:
         output.seek(0)
         if os.waitstatus_to_exitcode(status) not in (case.codes if case else (0,)) or (case and not case.check(output)):
             sys.exit(f"error: {shlex.join(command)} failed or gave a wrong answer")
-    return Run(seconds, usage.ru_maxrss * 1024)
+    return Run(seconds, usage.ru_maxrss * 1024, usage.ru_utime + usage.ru_stime)
 
 
 def report(name: str, runs: list[Run], ours: list[Run]) -> None:
     median, own = (statistics.median(each.seconds for each in timed) for timed in (runs, ours))
     ratio = "" if runs is ours else f"  ours / this = {own / median:.3f}"
-    print(f"{name:32.32} {median:9.3f} s {max(each.peak_bytes for each in runs) / 2**20:7.0f} MiB{ratio}", flush=True)
+    peak, busy = max(each.peak_bytes for each in runs), statistics.median(it.busy_seconds / it.seconds for it in runs)
+    print(f"{name:32.32} {median:9.3f} s {peak / 2**20:7.0f} MiB {busy:5.2f} cores{ratio}", flush=True)
+
+
+def simulate(command: list[str], case: Case, count: int, record: Path) -> tuple[float, float]:
+    """The seconds of a run that is planned for so many cores: really on one, and simulated on them all."""
+    one_core = ["taskset", "--cpu-list", str(min(os.sched_getaffinity(0)))]
+    seconds = run([*one_core, "env", f"PEGSOL_TASKS={record}", *command], case).seconds
+    with record.open(encoding="utf-8") as lines:
+        return seconds, cores.simulate(cores.read(lines, seconds), count)
 
 
 def bench(name: str, options: argparse.Namespace, folder: Path) -> None:
@@ -169,7 +187,7 @@ def bench(name: str, options: argparse.Namespace, folder: Path) -> None:
         with (folder / "pack.txt").open("wb") as file:
             subprocess.run(case.generator.split(), stdout=file, check=True)
     entrants: dict[str, tuple[list[str], Case | None]] = {name: (command(options.build, options.threads), case)}
-    if options.scaling:
+    if options.scaling or options.cores:
         entrants["  on 1 thread"] = (command(options.build, 1), case)
     if options.against:
         entrants[f"  {options.against}"] = (command(options.against, options.threads), case)
@@ -180,6 +198,14 @@ def bench(name: str, options: argparse.Namespace, folder: Path) -> None:
             runs[label].append(run(*entrant))
     for label, timed in runs.items():
         report(label, timed, runs[name])
+    for count in options.cores:
+        simulated = [simulate(command(options.build, count), case, count, folder / "tasks") for _ in runs[name]]
+        work, seconds = map(statistics.median, zip(*simulated, strict=True))
+        speed_up = statistics.median(each.seconds for each in runs["  on 1 thread"]) / seconds
+        # A run that ends at its time limit does more, and not sooner.
+        speed_up = work / seconds if "--time-limit" in case.arguments else speed_up
+        label = f"  simulated on {count} cores"
+        print(f"{label:32} {seconds:9.3f} s  {speed_up:.1f} times 1 thread, from {work:.3f} s of work", flush=True)
 
 
 def main() -> None:
@@ -190,6 +216,7 @@ def main() -> None:
     )
     parser.add_argument("--against", type=Path, metavar="DIR", help="time another release build in turn with ours")
     parser.add_argument("--scaling", action="store_true", help="also time each case on 1 thread")
+    parser.add_argument("--cores", type=int, action="append", default=[], metavar="P", help="also simulate P cores")
     parser.add_argument("--runs", type=int, default=5, help="the median is of this many (default: 5)")
     parser.add_argument("--threads", type=int, default=2, help="(default: 2)")
     parser.add_argument("--build", type=Path, metavar="DIR", help="an existing release build (default: build one)")

@@ -5,10 +5,11 @@ set -euo pipefail
 
 usage() {
     cat <<'EOF'
-Usage: slurm-submit.sh --out DIR [--shards N] [--pegsol PROGRAM] [--sbatch OPTION]... -- [survey] ARGUMENTS...
+Usage: slurm-submit.sh --out DIR [--shards N] [--nodes N] [--pegsol PROGRAM] [--sbatch OPTION]... -- [survey] ARGUMENTS...
 
   --out DIR         the job folder, on a file system that every node shares
-  --shards N        tasks in the array (default 8)
+  --shards N        tasks in the array (default 8, or 1 with --nodes)
+  --nodes N         nodes that share each census, over MPI (default 1)
   --pegsol PROGRAM  the program, at a path that every node has (default: pegsol on PATH)
   --sbatch OPTION   one more option for sbatch, such as --sbatch --time=8:00:00
 
@@ -18,6 +19,7 @@ Prints the ids of the array and of the final job. Logs go to DIR/logs.
 Examples:
   slurm-submit.sh --out diamond --shards 4 --sbatch --cpus-per-task=8 --sbatch --mem=16G \
       -- diamond41 --measure all
+  slurm-submit.sh --out wiegleb --nodes 16 --sbatch --exclusive -- wiegleb --measure all
   slurm-submit.sh --out graphs -- survey graphs.g6 --finish any --totals
 EOF
 }
@@ -27,13 +29,14 @@ fail() {
     exit 2
 }
 
-out='' shards=8 pegsol=pegsol
-options=(--nodes=1 --ntasks=1 --requeue --open-mode=append)
+out='' shards='' nodes=1 pegsol=pegsol
+options=(--ntasks-per-node=1 --requeue --open-mode=append)
 while (($#)); do
     case $1 in
-    --out | --shards | --pegsol | --sbatch) (($# >= 2)) || fail "$1 needs a value" ;;&
+    --out | --shards | --nodes | --pegsol | --sbatch) (($# >= 2)) || fail "$1 needs a value" ;;&
     --out) out=$2 ;;
     --shards) shards=$2 ;;
+    --nodes) nodes=$2 ;;
     --pegsol) pegsol=$2 ;;
     --sbatch) options+=("$2") ;;
     -h | --help) usage && exit ;;
@@ -45,10 +48,14 @@ done
 
 [[ ${1-} == analyze || ${1-} == survey ]] || set -- analyze "$@"
 [[ -n $out ]] || fail "name the job folder with --out DIR (see --help)"
+[[ $nodes =~ ^[1-9][0-9]{0,3}$ ]] || fail "--nodes takes a number from 1, not $nodes"
+[[ $nodes == 1 || $1 == analyze ]] || fail "only an analysis can use --nodes; give this more --shards"
+shards=${shards:-$((nodes > 1 ? 1 : 8))}
+options+=(--nodes="$nodes")
 [[ $shards =~ ^[1-9][0-9]{0,5}$ ]] || fail "--shards takes a number from 1, not $shards"
 for argument; do
     case $argument in
-    --out | --out=* | --shard | --shard=* | --dry-run) fail "remove $argument from the arguments after --" ;;
+    --out | --out=* | --shard | --shard=* | --dry-run | --mpi) fail "remove $argument from the arguments after --" ;;
     -) fail "the nodes cannot read a board from standard input; put it in a file" ;;
     esac
 done
@@ -59,7 +66,12 @@ program=$(command -v -- "$pegsol") || fail "cannot find $pegsol; install it, or 
 
 # A bad argument or another board's folder should fail here, not after a wait in the queue.
 # Exit 3 says only that the job would not fit on this machine.
-"$program" "$1" --out "$out" --dry-run "${@:2}" >&2 || (($? == 3)) || exit 2
+check=(--out "$out" --dry-run)
+if ((nodes > 1)); then
+    [[ $("$program" --version) == *MPI* ]] || fail "--nodes needs a pegsol that was built with --features mpi"
+    check+=(--ranks "$nodes")
+fi
+"$program" "$1" "${check[@]}" "${@:2}" >&2 || (($? == 3)) || exit 2
 
 # sbatch hands this shell's variables to the job, and Slurm replaces only those that the job's own options imply. Inside
 # another allocation, the rest would describe that one.

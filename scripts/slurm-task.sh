@@ -23,15 +23,25 @@ options=(--out "$out")
 [[ $shards == final ]] || options+=(--shard "$SLURM_ARRAY_TASK_ID/$shards")
 
 # Stay within the allocation, unless the arguments say otherwise.
+scratch=${SLURM_TMPDIR:-${TMPDIR:-/var/tmp}}
 for argument; do
     case $argument in
     --threads | --threads=*) threads=0 ;;
     --memory | --memory=*) mebibytes=0 ;;
+    --scratch | --scratch=*) scratch='' ;;
     esac
 done
 ((threads == 0)) || options+=(--threads "$threads")
 ((mebibytes == 0)) || options+=(--memory "$((mebibytes * 9 / 10))MiB")
+[[ -z $scratch ]] || options+=(--scratch "$scratch")
+
+# One rank on each node. If one dies, srun ends the others.
+launcher=()
+if ((${SLURM_JOB_NUM_NODES:-1} > 1)); then
+    launcher=(srun --kill-on-bad-exit --cpus-per-task="${SLURM_CPUS_PER_TASK:-1}")
+    options+=(--mpi)
+fi
 
 printf 'job %s, attempt %s, on %s\n' "$SLURM_JOB_ID" "$((${SLURM_RESTART_COUNT:-0} + 1))" "${SLURMD_NODENAME:-?}"
 # With exec, Slurm's SIGTERM reaches pegsol, which saves its work and stops.
-exec "$program" "$1" "${options[@]}" "${@:2}"
+exec "${launcher[@]}" "$program" "$1" "${options[@]}" "${@:2}"

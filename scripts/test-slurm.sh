@@ -1,8 +1,9 @@
 #!/usr/bin/env bash
 # Runs slurm-submit.sh on a private Slurm cluster of two loopback nodes, cancels one task, requeues
-# another, and compares the result with an undisturbed run. Then it runs a survey in shards.
+# another, and compares the result with an undisturbed run. Then it runs a survey in shards, and one
+# census on both nodes.
 #
-# Usage: test-slurm.sh PATH-TO-PEGSOL
+# Usage: test-slurm.sh PATH-TO-PEGSOL, which was built with --features mpi
 #
 # It needs root, and installs Debian's Slurm if that is missing. The cluster has no authentication,
 # so run it only on a machine that nobody else is using.
@@ -28,7 +29,8 @@ fi
 
 if ! hash slurmctld slurmd sbatch 2>/dev/null; then
     apt-get update -qq
-    DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends slurmctld slurmd slurm-client >/dev/null
+    DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends slurmctld slurmd slurm-client \
+        libpmix-dev >/dev/null
 fi
 
 # Three ports in a row that nothing is using.
@@ -89,6 +91,8 @@ TaskPlugin=task/none
 SelectType=select/cons_tres
 SlurmdParameters=config_overrides
 MailProg=/bin/true
+MpiDefault=pmix
+TmpFS=$dir/spool/%n
 # A requeued job waits for its credential to expire, which takes two minutes by default.
 AuthInfo=cred_expire=5
 SchedulerParameters=sched_interval=1,batch_sched_delay=0
@@ -150,3 +154,14 @@ within 120 queue_is_empty || fail "the survey did not finish"
 [[ $(grep -c pegsol-survey "$out/logs/shard-2.log") == 2 ]] || fail "shard 2 of the survey did not do its two boards"
 "$pegsol" survey "${boards[@]}" | cmp - "$out/survey.jsonl"
 echo "Slurm: a survey in shards has the rows of a plain one"
+
+out=$dir/nodes
+request=(english --start d3 --measure 'reachable,winning,solutions')
+# Both nodes are this machine, which Open MPI must not take for shared memory.
+OMPI_MCA_btl=self,tcp OMPI_MCA_btl_tcp_if_include=lo \
+    "$scripts/slurm-submit.sh" --out "$out" --nodes 2 --pegsol "$pegsol" -- "${request[@]}"
+within 120 queue_is_empty || fail "the census on two nodes did not finish"
+grep -q 'The ranks sent each other' "$out/logs/shard-1.log" || fail "the nodes did not share the census"
+"$pegsol" analyze "${request[@]}" --out "$dir/one-node" --quiet >/dev/null
+"$scripts/same-answers.sh" "$dir/one-node/analysis.json" "$out/analysis.json"
+echo "Slurm: a census on two nodes has the answers of one"

@@ -33,7 +33,10 @@ mod status;
 mod store;
 pub mod survey;
 
-pub use engines::{census::PositionSet, dfs::signature};
+pub use engines::{
+    census::{PositionSet, serve_censuses},
+    dfs::signature,
+};
 pub use job::{Estimate, Job, Outcome};
 pub use model::{
     BoardInfo, Bounds, Count, Ending, Fewest, Field, Figures, GoalInfo, Kind, Level, Limit, Measure, Measured,
@@ -42,7 +45,7 @@ pub use model::{
 };
 pub use pegsol_core;
 pub use results::{Analysis, Audit, Finish, ResultError, Run, Solved, SolvedLine, Start, Summary, audit, merge};
-pub use runtime::{Control, Engine, Error, Event, OutputFile, is_same_file};
+pub use runtime::{Control, Engine, Error, Event, OutputFile, Ranks, is_same_file, parallel::record_tasks};
 pub use solve::SolveFolder;
 pub use solver::{Hint, Lost, Solver};
 pub use status::{Status, status};

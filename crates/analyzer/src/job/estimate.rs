@@ -20,6 +20,10 @@ const MARGIN: f64 = 3.0;
 const WORTH_A_WARNING: f64 = 60.0;
 /// Fewer units of work than this take less than that on any machine, so it need not be timed.
 const WORTH_TIMING: f64 = 15e9;
+/// Among ranks, each holds copies of others' chunks and waits for them. On the French census, that takes this many times the
+/// memory of its own chunks, and this many times as long.
+const MEMORY_AMONG_RANKS: f64 = 2.0;
+const TIME_AMONG_RANKS: f64 = 1.25;
 
 /// Rough needs of the work that a job has left. As text, it is a few lines for people.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -35,18 +39,20 @@ pub struct Estimate {
     pub censuses: usize,
     /// Whether the figures are for censuses that run only if no cheaper proof is found.
     pub worst_case: bool,
-    /// Peak memory.
+    /// Peak memory, of each rank.
     pub memory_bytes: u64,
     /// The memory below which the largest census cannot run, even with a disk.
     pub least_memory_bytes: u64,
     /// The memory bound in force.
     pub memory_limit_bytes: u64,
-    /// Peak scratch space, before compression.
+    /// Peak scratch space, before compression, of all ranks together.
     pub disk_bytes: u64,
     /// Wall-clock time.
     pub seconds: f64,
-    /// The threads that `seconds` assumes.
+    /// The threads that `seconds` assumes, in each rank.
     pub threads: usize,
+    /// The ranks that share each census. The time of their network is left out.
+    pub ranks: usize,
     /// The least and the most that `seconds` is likely to be.
     pub seconds_range: [f64; 2],
     /// The same for `memory_bytes`.
@@ -63,8 +69,11 @@ impl Estimate {
     pub(super) fn new(workload: &Workload, folder: Option<&Path>, control: &Control) -> Result<Self, Error> {
         let (total, limit, threads) = (workload.total(), control.memory(), rayon::current_num_threads());
         let cores = std::thread::available_parallelism().map_or(threads, |cores| threads.min(cores.get()));
-        let work_per_second = census::speed()? * cores as f64;
-        let (seconds, memory) = (total.work / work_per_second, total.least_memory + total.tables);
+        let ranks = control.rank_count();
+        let [time_share, memory_share] =
+            [TIME_AMONG_RANKS, MEMORY_AMONG_RANKS].map(|extra| if ranks > 1 { extra / ranks as f64 } else { 1.0 });
+        let work_per_second = census::speed()? * cores as f64 / time_share;
+        let (seconds, memory) = (total.work / work_per_second, total.least_memory + total.tables * memory_share);
         // A census that may outlast a checkpoint interval writes out its tables even if they fit.
         let is_saved = |needs: &&census::Needs| {
             folder.is_some() && needs.work / work_per_second * MARGIN > control.save_every().as_secs_f64()
@@ -81,12 +90,13 @@ impl Estimate {
             memory_bytes: (memory as u64).min(limit),
             least_memory_bytes: total.least_memory as u64,
             memory_limit_bytes: limit,
-            disk_bytes: saved.max(memory - limit as f64).min(total.tables) as u64,
+            disk_bytes: saved.max((memory - limit as f64) / memory_share).min(total.tables) as u64,
             seconds,
             threads,
+            ranks,
             seconds_range: [lowest, MARGIN].map(|factor| seconds * factor),
             memory_range_bytes: [lowest, MARGIN].map(|factor| ((memory * factor) as u64).min(limit)),
-            free_disk_bytes: census::free_disk(folder).ok(),
+            free_disk_bytes: census::free_disk(folder, control).ok(),
             limit: workload.limit,
         })
     }
@@ -120,7 +130,8 @@ impl Estimate {
     }
 
     fn time(&self) -> String {
-        let threads = format!("on {} thread{}", self.threads, if self.threads == 1 { "" } else { "s" });
+        let ranks = if self.ranks > 1 { format!("{} ranks of ", self.ranks) } else { String::new() };
+        let threads = format!("on {ranks}{} thread{}", self.threads, if self.threads == 1 { "" } else { "s" });
         let [least, most] = self.seconds_range;
         match self.seconds {
             _ if most < 2.0 => format!("a second or so {threads}"),
@@ -131,6 +142,7 @@ impl Estimate {
     }
 }
 
+const MORE_DISK: &str = "use a larger disk or more nodes, or ask for less";
 const YEAR: f64 = 31_557_600.0;
 const AGES: f64 = 1e6 * YEAR;
 
@@ -155,7 +167,8 @@ impl fmt::Display for Estimate {
             return write!(f, "\nThe estimate was stopped before it had looked at every start.");
         }
         let ([least, most], limit) = (self.memory_range_bytes.map(size), size(self.memory_limit_bytes));
-        writeln!(f, "\nEstimated memory:  {} ({least} to {most}; the limit is {limit})", size(self.memory_bytes))?;
+        let (memory, each) = (size(self.memory_bytes), if self.ranks > 1 { " for each rank" } else { "" });
+        writeln!(f, "\nEstimated memory:  {memory}{each} ({least} to {most}; the limit is {limit})")?;
         let free = self
             .free_disk_bytes
             .map_or("its folder cannot be used".to_owned(), |free| format!("{} is free", size(free)));
@@ -165,16 +178,18 @@ impl fmt::Display for Estimate {
             write!(f, "\nThat is if every verdict needs a census. Most need far less.")
         } else if self.disk_bytes as f64 > census::BEYOND_ANY_MACHINE {
             write!(f, "\nNo machine has that much; ask for less.")
-        } else if !self.fits() {
-            write!(
-                f,
-                "\nThe largest census needs about {} of memory; raise the memory limit.",
-                size(self.least_memory_bytes)
-            )
-        } else if self.free_disk_if_short().is_some() {
-            write!(f, "\nThat is more disk than is free; use a larger disk, or ask for less.")
         } else {
-            Ok(())
+            let memory = size(self.least_memory_bytes);
+            match (self.free_disk_if_short().is_some(), self.fits()) {
+                (true, true) => write!(f, "\nThat is more disk than is free; {MORE_DISK}."),
+                (true, false) => {
+                    write!(f, "\nThat is more disk than is free; {MORE_DISK}. It also needs {memory} of memory.")
+                }
+                (false, false) => {
+                    write!(f, "\nThe largest census needs about {memory} of memory; raise the memory limit.")
+                }
+                (false, true) => Ok(()),
+            }
         }
     }
 }

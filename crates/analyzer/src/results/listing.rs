@@ -3,7 +3,6 @@
 //! Facts have one of each set of images, and an analysis lists them all.
 
 use pegsol_core::{Board, Position, Symmetry};
-use rayon::prelude::*;
 
 use super::{
     analysis::{Analysis, Finish, Run, Start},
@@ -15,7 +14,7 @@ use crate::{
         Field, Figures, Limit, Measured, Measurements, Pair, Scope, Subject, Verdict, canonical_start, check_games,
         check_verdict, start_name,
     },
-    runtime::Error,
+    runtime::{Error, parallel::map_parallel},
 };
 
 impl Analysis {
@@ -24,8 +23,8 @@ impl Analysis {
     /// `limit` is the reason for any gap that the facts give no other for.
     pub(crate) fn of(facts: &Facts, scope: &Scope, limit: Limit, run: Run) -> Result<Self, Error> {
         let (board, lister) = (facts.board.clone(), Lister { facts, scope, limit });
-        let starts = Vec::from_iter(scope.vacancies()).into_par_iter().map(|vacant| lister.start(vacant));
-        let starts: Vec<Start> = starts.collect::<Result<_, _>>()?;
+        let starts = map_parallel(&Vec::from_iter(scope.vacancies()), |&vacant| lister.start(vacant));
+        let starts: Vec<Start> = starts.into_iter().collect::<Result<_, _>>()?;
         let (complete, summary) = (starts.iter().all(Start::is_complete), Summary::of(&board, &starts));
         let (notices, flaws) = Default::default();
         Ok(Self { complete, board, request: scope.to_info(), summary, starts, notices, run, flaws })

@@ -12,7 +12,9 @@ pub(crate) struct Bytewise<T>(Vec<[[T; 256]; 4]>);
 impl<T: Copy> Bytewise<T> {
     /// `add(value, bit, is_set)` takes one more of the `bits` into a value, beginning with `neutral`.
     pub fn new(bits: usize, neutral: T, add: impl Fn(T, usize, bool) -> T) -> Self {
-        let mut tables = vec![[[neutral; 256]; 4]; bits.div_ceil(32)];
+        // An array literal of this size compiles to a thousand stores.
+        let mut tables: Vec<[[T; 256]; 4]> =
+            vec![neutral; bits.div_ceil(32) * 1024].as_chunks().0.as_chunks().0.to_vec();
         for bit in 0..bits {
             let (clear, set) = tables[bit / 32][bit / 8 % 4].split_at_mut(1 << (bit % 8));
             for (clear, set) in clear.iter_mut().zip(set) {

@@ -2,8 +2,9 @@
 
 use std::{
     fmt,
+    path::Path,
     sync::{
-        Arc, LazyLock,
+        Arc, LazyLock, Mutex, MutexGuard,
         atomic::{AtomicBool, Ordering},
     },
     time::{Duration, Instant},
@@ -11,6 +12,7 @@ use std::{
 
 use super::{
     memory::{address_space, free_memory},
+    ranks::Ranks,
     slab::Leftovers,
 };
 use crate::model::Limit;
@@ -63,6 +65,12 @@ pub struct Control {
     memory: Option<u64>,
     deadline: Option<Instant>,
     save_every: Option<Duration>,
+    scratch: Option<Arc<Path>>,
+    /// Locked by the census that they share.
+    ranks: Option<Arc<Mutex<Arc<dyn Ranks>>>>,
+    rank_count: Option<usize>,
+    /// How many pieces of work share the threads, if more than one.
+    lanes: Option<usize>,
     stop: Arc<AtomicBool>,
     sink: Option<Sink>,
     pub(crate) leftovers: Leftovers,
@@ -87,6 +95,21 @@ impl Control {
     /// Sets how long a problem in a job folder runs between checkpoints. The default is 45 seconds.
     pub fn with_save_every(self, interval: Duration) -> Self {
         Self { save_every: Some(interval), ..self }
+    }
+
+    /// Puts the tables that do not fit in memory in this folder, and not among the checkpoints or in the temporary folder.
+    pub fn with_scratch(self, folder: &Path) -> Self {
+        Self { scratch: Some(folder.into()), ..self }
+    }
+
+    /// Shares each census with other processes. The memory bound is that of each.
+    pub fn with_ranks(self, ranks: Arc<dyn Ranks>) -> Self {
+        Self { rank_count: Some(ranks.count()), ranks: Some(Arc::new(ranks.into())), ..self }
+    }
+
+    /// Makes estimates for so many ranks, each like this process.
+    pub fn with_rank_count(self, count: usize) -> Self {
+        Self { rank_count: Some(count.max(1)), ..self }
     }
 
     /// Stops the work soon after `stop` becomes true.
@@ -134,6 +157,39 @@ impl Control {
         } else {
             self.clone().with_time_limit(turn)
         }
+    }
+
+    /// The same for one of so many `lanes` that work side by side: a share of the memory, and no steps to show.
+    pub(crate) fn for_a_lane(&self, lanes: usize) -> Self {
+        let whole = self.clone();
+        if lanes == 1 {
+            return whole;
+        }
+        let lane = Self { ranks: None, rank_count: None, lanes: Some(self.lanes.unwrap_or(1) * lanes), ..self.clone() };
+        let lane = lane.with_memory(self.memory() / lanes as u64);
+        lane.with_progress(move |event| {
+            if let Event::Notice(_) = event {
+                whole.report(event);
+            }
+        })
+    }
+
+    /// This work's share of the threads. It may use more whenever they are idle.
+    pub(crate) fn threads(&self) -> usize {
+        (rayon::current_num_threads() / self.lanes.unwrap_or(1)).max(1)
+    }
+
+    pub(crate) fn scratch(&self) -> Option<&Path> {
+        self.scratch.as_deref()
+    }
+
+    pub(crate) fn rank_count(&self) -> usize {
+        self.rank_count.unwrap_or(1)
+    }
+
+    /// The other ranks, unless there are none or they are at another census.
+    pub(crate) fn claim_ranks(&self) -> Option<MutexGuard<'_, Arc<dyn Ranks>>> {
+        self.ranks.as_ref().filter(|_| self.rank_count() > 1)?.try_lock().ok()
     }
 
     pub(crate) fn save_every(&self) -> Duration {

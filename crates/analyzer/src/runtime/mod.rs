@@ -7,6 +7,7 @@ mod memory;
 pub(crate) mod meter;
 mod output;
 pub(crate) mod parallel;
+mod ranks;
 pub(crate) mod record;
 pub(crate) mod simd;
 pub(crate) mod slab;
@@ -17,6 +18,7 @@ pub use self::{
     control::{Control, Engine, Event},
     error::Error,
     output::{OutputFile, is_same_file},
+    ranks::Ranks,
 };
 pub(crate) use self::{
     error::{Halt, limited},

@@ -2,19 +2,19 @@
 //!
 //! Their shares are of effort and not of time, so that the same command gives the same bounds on any machine.
 
-use std::thread;
+use std::{collections::hash_map::Entry, sync::Mutex, thread};
 
 use pegsol_core::Position;
 use rustc_hash::FxHashMap;
 
-use super::{driver::Driver, task::Target};
+use super::{claims::MOST_CLAIMS, driver::Driver, move_searches::resume_search, task::Target};
 use crate::{
-    engines::moves::{MINUTE, MoveSearch, SearchBounds, SearchProgress},
-    facts::{Fact, Facts, MoveBounds, PairFacts},
+    engines::moves::{MINUTE, MoveSearch},
+    facts::{Fact, MoveBounds, PairFacts},
     model::{Bounds, Limit, Pair, Verdict},
-    runtime::{Control, Error, Event, Halt},
-    solver::{Effort, Route},
-    store::{POLL, Work},
+    runtime::{Control, Error, Event, Halt, lock, parallel::map_parallel},
+    solver::Route,
+    store::{Lock, POLL, Work},
 };
 
 /// A pair that may yet lower the board's minimum gets this many times the effort of the others.
@@ -24,8 +24,10 @@ const USEFUL_GAP: u32 = 3;
 const WIDE_FIRST: u64 = 32;
 /// After this much effort, a write to the disk is nothing beside it.
 const WORTH_SAVING: u64 = MINUTE / 60;
-/// The searches that wait for their next step keep their tables in one part in this many of the memory.
-const SHARE_FOR_WAITING: u64 = 4;
+/// Steps are taken together if none is more than this many times as dear as the cheapest, and each has room for the second
+/// figure and so many bytes for each unit of its effort. So the threads play no part in the choice.
+const TOGETHER: u64 = 4;
+const ROOM_FOR_A_STEP: (u64, u64) = (64 << 20, 4);
 
 /// How many times the usual effort a pair gets, when the best solution of any pair has `minimum` moves.
 fn urgency(bounds: Bounds, minimum: u32) -> u64 {
@@ -38,112 +40,13 @@ fn urgency(bounds: Bounds, minimum: u32) -> u64 {
     }
 }
 
-/// A search that goes on from what is known of `pair`, and from this `progress` or else the one that was saved.
-fn resume_search(facts: &Facts, pair: Pair, progress: Option<SearchProgress>) -> Result<MoveSearch, Error> {
-    let (known, (start, goal)) = (facts.pair(pair), pair.ends(&facts.board));
-    let progress = progress.unwrap_or_else(|| serde_json::from_str(&known.moves.progress).unwrap_or_default());
-    let mut search = MoveSearch::new(&facts.board, start, goal).resumed(progress);
-    search.learn(SearchBounds { at_least: known.moves.at_least, best: known.solution().cloned() })?;
-    Ok(search)
-}
-
-/// The searches of one run, and the effort that they have left.
-pub(super) struct MoveSearches {
-    /// For each start that lacks the fewest moves of some pair.
-    routes: FxHashMap<Position, Route>,
-    waiting: FxHashMap<Pair, WaitingSearch>,
-    /// What those hold in all.
-    bytes: u64,
-    /// Shared by the starts that have no census to fall back on.
-    effort: Effort,
-}
-
-struct WaitingSearch {
-    /// `Err` if there was no room for its tables, which are built again for its next step.
-    search: Result<Box<MoveSearch>, SearchProgress>,
-    /// `None` if no further step fits in memory.
-    next_effort: Option<u64>,
-    bytes: u64,
-}
-
-impl MoveSearches {
-    pub fn new(control: &Control) -> Self {
-        Self {
-            routes: FxHashMap::default(),
-            waiting: FxHashMap::default(),
-            bytes: 0,
-            effort: Effort::of_a_run(control),
-        }
-    }
-
-    pub fn route(&self, vacant: Position) -> Route {
-        self.routes.get(&vacant).copied().unwrap_or(Route::CENSUS_AT_ONCE)
-    }
-
-    pub fn leave_to_search(&mut self, vacant: Position) {
-        self.routes.insert(vacant, Route::Search);
-    }
-
-    pub fn is_any_left_to_search(&self) -> bool {
-        self.routes.values().any(|&route| route == Route::Search)
-    }
-
-    fn allows(&self, vacant: Position, step: u64) -> bool {
-        match self.route(vacant) {
-            Route::Census { head_start } => Effort(head_start).allows(step),
-            Route::Search => self.effort.allows(step),
-        }
-    }
-
-    fn spend(&mut self, vacant: Position, effort: u64) {
-        match self.routes.get_mut(&vacant) {
-            Some(Route::Census { head_start }) => *head_start = head_start.saturating_sub(effort),
-            _ => self.effort.spend(effort),
-        }
-    }
-
-    /// The search of `target`, brought up to date: a reversal, or another process, may have found more.
-    fn take(&mut self, facts: &Facts, target: &Target) -> Result<Box<MoveSearch>, Error> {
-        let (pair, known) = (target.pair, facts.pair(target.pair));
-        let waiting = self.waiting.remove(&pair).inspect(|waiting| self.bytes -= waiting.bytes);
-        let mut search = match waiting.map(|waiting| waiting.search) {
-            Some(Ok(search)) => search,
-            other => Box::new(resume_search(facts, pair, other.and_then(Result::err))?.named(&pair.name(&facts.board))),
-        };
-        let is_shorter = known.bounds().at_most < search.bounds().at_most();
-        search.learn(SearchBounds {
-            at_least: known.moves.at_least,
-            best: known.solution().filter(|_| is_shorter).cloned(),
-        })?;
-        search.set_target(target.max_moves.filter(|&most| known.bounds().at_most.is_none_or(|moves| moves > most)));
-        Ok(search)
-    }
-
-    /// `saved` is the size of its progress in the facts.
-    fn put_back(&mut self, pair: Pair, search: Box<MoveSearch>, saved: usize, memory: u64) {
-        let (next_effort, has_room) = (search.next_effort(), self.bytes + search.bytes() <= memory / SHARE_FOR_WAITING);
-        let bytes = saved as u64 + if has_room { search.bytes() } else { search.progress().bytes() };
-        let search = if has_room { Ok(search) } else { Err(search.progress().clone()) };
-        self.bytes += bytes;
-        self.waiting.insert(pair, WaitingSearch { search, next_effort, bytes });
-    }
-
-    /// Leaves the memory to other work.
-    pub fn drop_tables(&mut self) {
-        for (pair, waiting) in std::mem::take(&mut self.waiting) {
-            match waiting.search {
-                Ok(search) => self.put_back(pair, search, 0, 0),
-                Err(_) => drop(self.waiting.insert(pair, waiting)),
-            }
-        }
-    }
-
-    /// Lets go of the searches that have no more to do.
-    fn keep_only(&mut self, open: &[Target]) {
-        let open = rustc_hash::FxHashSet::from_iter(open.iter().map(|target| target.pair));
-        self.waiting.retain(|pair, _| open.contains(pair));
-        self.bytes = self.waiting.values().map(|waiting| waiting.bytes).sum();
-    }
+/// The next step of a search.
+struct Step {
+    target: Target,
+    /// What it is expected to take.
+    effort: u64,
+    /// That, lowered by its pair's urgency.
+    price: u64,
 }
 
 impl Driver<'_> {
@@ -169,20 +72,22 @@ impl Driver<'_> {
         Ok(())
     }
 
-    /// Always takes the cheapest next step of any pair, until no search has one that it can afford.
+    /// Always takes the cheapest next steps of any pairs, until no search has one that it can afford.
     pub(super) fn narrow_moves(&mut self, control: &Control) -> Result<(), Halt> {
         loop {
             let queue = self.queue(control)?;
             if queue.is_empty() {
                 return Ok(self.ledger.save()?);
             }
-            let claim = |&it: &Target| Ok(self.ledger.try_lock(Work::Census(it.pair.vacant))?.map(|lock| (it, lock)));
-            let claimed = queue.iter().map(claim).find_map(Result::<_, Error>::transpose).transpose()?;
-            let is_waiting = claimed.is_none();
-            match claimed {
-                Some((target, _lock)) => self.advance(&target, Some(control))?,
-                None => thread::sleep(POLL),
+            let mut claims = FxHashMap::default();
+            let steps = self.choose_steps(queue, &mut claims)?;
+            let is_waiting = steps.is_empty();
+            if is_waiting {
+                thread::sleep(POLL)
+            } else {
+                self.take_steps(&steps, control)?
             }
+            drop(claims);
             if is_waiting || self.ledger.is_due() {
                 self.ledger.save()?;
                 self.ledger.refresh(self.control)?;
@@ -217,8 +122,8 @@ impl Driver<'_> {
         self.plan.targets().filter(is_open).filter(|it| chosen(it, self.facts().pair(it.pair))).copied().collect()
     }
 
-    /// The targets that can afford their next step, the most pressing first.
-    fn queue(&mut self, control: &Control) -> Result<Vec<Target>, Halt> {
+    /// The steps that can be afforded, the most pressing first.
+    fn queue(&mut self, control: &Control) -> Result<Vec<Step>, Halt> {
         let open = self.to_search();
         self.moves.keep_only(&open);
         let minimum =
@@ -227,29 +132,70 @@ impl Driver<'_> {
         for target in open {
             control.check()?;
             if self.moves.waiting.get(&target.pair).is_none_or(|waiting| waiting.search.is_ok()) {
-                self.advance(&target, None)?;
+                let search = self.moves.take(&self.ledger.facts, &target)?;
+                self.put_back(target.pair, search, 0)?;
             }
-            let step =
-                self.moves.waiting[&target.pair].next_effort.filter(|&it| self.moves.allows(target.pair.vacant, it));
-            queue.extend(step.map(|step| (step / urgency(self.facts().pair(target.pair).bounds(), minimum), target)));
+            let effort = self.moves.waiting[&target.pair].next_effort;
+            let effort = effort.filter(|effort| effort <= self.moves.account(target.pair.vacant));
+            let urgency = urgency(self.facts().pair(target.pair).bounds(), minimum);
+            queue.extend(effort.map(|effort| Step { target, effort, price: effort / urgency }));
         }
-        queue.sort_unstable_by_key(|&(price, target)| (price, target.pair));
-        Ok(queue.into_iter().map(|(_, target)| target).collect())
+        queue.sort_unstable_by_key(|step| (step.price, step.target.pair));
+        Ok(queue)
     }
 
-    /// Brings a search up to date and, with a control for it, takes its next step.
-    fn advance(&mut self, target: &Target, step: Option<&Control>) -> Result<(), Halt> {
-        let (pair, memory) = (target.pair, self.control.memory());
-        let mut search = self.moves.take(&self.ledger.facts, target)?;
-        let is_allowed = search.next_effort().is_some_and(|next| self.moves.allows(pair.vacant, next));
-        let control =
-            step.filter(|_| is_allowed).map(|it| it.clone().with_memory(memory.saturating_sub(self.moves.bytes)));
-        let outcome = control.map_or(Ok(0), |control| search.step(&control));
-        let effort = *outcome.as_ref().unwrap_or(&0);
-        self.moves.spend(pair.vacant, effort);
+    /// The first steps of `queue` that no other process is at, as many as go together. Their effort is set aside.
+    fn choose_steps(&mut self, queue: Vec<Step>, claims: &mut FxHashMap<Position, Lock>) -> Result<Vec<Step>, Error> {
+        let (memory, mut steps, mut room) =
+            (self.control.memory().saturating_sub(self.moves.bytes), Vec::<Step>::new(), 0);
+        for step in queue {
+            let vacant = step.target.pair.vacant;
+            room = step.effort.saturating_mul(ROOM_FOR_A_STEP.1).saturating_add(ROOM_FOR_A_STEP.0).max(room);
+            if steps.first().is_some_and(|first| {
+                step.price > first.price.saturating_mul(TOGETHER) || room > memory / (steps.len() as u64 + 1)
+            }) || claims.len() == MOST_CLAIMS
+            {
+                break;
+            }
+            let Some(left) = self.moves.account(vacant).checked_sub(step.effort) else { continue };
+            if let Entry::Vacant(unclaimed) = claims.entry(vacant) {
+                let Some(claim) = self.ledger.try_lock(Work::Census(vacant))? else { continue };
+                unclaimed.insert(claim);
+            }
+            *self.moves.account(vacant) = left;
+            steps.push(step);
+        }
+        Ok(steps)
+    }
+
+    /// Takes these steps side by side. One that does not fit in its share of the memory is then taken alone.
+    fn take_steps(&mut self, steps: &[Step], control: &Control) -> Result<(), Halt> {
+        let take = |step: &Step| self.moves.take(&self.ledger.facts, &step.target).map(Mutex::new);
+        let searches = steps.iter().map(take).collect::<Result<Vec<_>, _>>()?;
+        let whole = control.clone().with_memory(control.memory().saturating_sub(self.moves.bytes));
+        let (lane, mut result) = (whole.for_a_lane(steps.len()), Ok(()));
+        // The dearest begin first, so that all end at about the same time.
+        let outcomes = map_parallel(&Vec::from_iter(searches.iter().rev()), |search| match steps.len() {
+            1 => lock(search).step(&whole),
+            _ => lock(search).try_step(&lane),
+        });
+        for ((step, search), outcome) in steps.iter().zip(searches).zip(outcomes.into_iter().rev()) {
+            let mut search = search.into_inner().expect("a panic has been passed on");
+            let is_too_large = matches!(outcome, Err(Halt::Limit(Limit::Memory)));
+            let outcome = if is_too_large { search.step(&whole) } else { outcome };
+            let (effort, account) = (*outcome.as_ref().unwrap_or(&0), self.moves.account(step.target.pair.vacant));
+            *account = account.saturating_add(step.effort).saturating_sub(effort);
+            self.put_back(step.target.pair, search, effort)?;
+            result = result.and(outcome.map(drop));
+        }
+        result
+    }
+
+    /// Lets a search wait, after this much more `effort`.
+    fn put_back(&mut self, pair: Pair, search: Box<MoveSearch>, effort: u64) -> Result<(), Error> {
         self.note_bounds(pair, &search, effort)?;
-        self.moves.put_back(pair, search, self.ledger.facts.pair(pair).moves.progress.len(), memory);
-        outcome.map(drop)
+        self.moves.put_back(pair, search, self.ledger.facts.pair(pair).moves.progress.len(), self.control.memory());
+        Ok(())
     }
 
     /// Makes a fact of where a pair's search stands after this much more `effort`, if that is news.
@@ -274,10 +220,11 @@ mod tests {
 
     use super::*;
     use crate::{
+        facts::Facts,
         model::{Measure, Request, Scope},
         runtime::meter::peak_bytes,
         schedule::Plan,
-        solver::Solver,
+        solver::{Effort, Solver},
         store::{Asked, Ledger},
     };
 

@@ -1,14 +1,14 @@
 //! The fewest pegs of the starts whose verdicts do not give them.
 
-use std::time::Duration;
+use std::{sync::Mutex, time::Duration};
 
 use pegsol_core::Position;
-use rayon::prelude::*;
 
 use super::driver::Driver;
 use crate::{
     facts::{Fact, FewestPegs},
-    runtime::{Control, Error, Halt},
+    runtime::{Control, Error, Halt, lock, parallel::try_for_each},
+    solver::Solver,
     store::Work,
 };
 
@@ -30,39 +30,43 @@ impl Driver<'_> {
 
     /// Searches from each of these starts for which that could tell more.
     pub fn find_fewest_pegs(&mut self, starts: Vec<Unsolved>) -> Result<(), Halt> {
-        let is_open = |driver: &Self, start: &Unsolved| driver.facts().lacks_fewest(start.vacant, start.least);
-        let is_needed = |driver: &Self, starts: &Vec<Unsolved>| starts.iter().any(|start| is_open(driver, start));
-        self.each_alone(vec![(Work::Fewest, &starts)], &is_needed, &mut |driver, starts| {
-            let open = Vec::from_iter(starts.iter().copied().filter(|start| is_open(driver, start)));
-            driver.search_fewest_pegs(&open, driver.control)?;
-            Ok(driver.ledger.save()?)
+        let is_needed = |driver: &Self, starts: &Vec<Unsolved>| starts.iter().any(|start| driver.is_unsolved(start));
+        self.each_claimed(vec![(Work::Fewest, &starts)], 1, &is_needed, &|shared, starts| {
+            let Driver { solver, control, .. } = **lock(shared);
+            let open = Vec::from_iter(starts.iter().copied().filter(|start| lock(shared).is_unsolved(start)));
+            let facts = search(solver, &open, control)?;
+            let ledger = &mut lock(shared).ledger;
+            facts.into_iter().try_for_each(|fact| ledger.learn(fact))?;
+            Ok(ledger.save()?)
         })
+    }
+
+    fn is_unsolved(&self, start: &Unsolved) -> bool {
+        self.facts().lacks_fewest(start.vacant, start.least)
     }
 
     /// Gives each of these starts some figure, at once and whatever the limits.
     pub fn guess_fewest_pegs(&mut self, mut starts: Vec<Unsolved>) -> Result<(), Error> {
-        starts.retain(|it| {
-            self.facts().start(it.vacant).fewest.is_none() && self.facts().lacks_fewest(it.vacant, it.least)
-        });
-        self.search_fewest_pegs(&starts, &self.control.for_at_most(Duration::ZERO))
+        starts.retain(|it| self.facts().start(it.vacant).fewest.is_none() && self.is_unsolved(it));
+        let facts = search(self.solver, &starts, &self.control.for_at_most(Duration::ZERO))?;
+        facts.into_iter().try_for_each(|fact| self.ledger.learn(fact))
     }
+}
 
-    fn search_fewest_pegs(&mut self, starts: &[Unsolved], control: &Control) -> Result<(), Error> {
-        if starts.is_empty() {
-            return Ok(());
-        }
-        // A search may need a census, so those that run at once divide the memory.
-        let lanes =
-            starts.len().min(rayon::current_num_threads()).min((control.memory() / LANE_MEMORY).max(1) as usize);
-        let (solver, control) = (self.solver, &control.clone().with_memory(control.memory() / lanes as u64));
-        let search = |&Unsolved { vacant, least }: &Unsolved| {
-            let found = solver.fewest(solver.board().complement(vacant), least, control)?;
-            let unproved = if control.check().is_ok() { least } else { 0 };
-            let best = FewestPegs { pegs: found.pegs, at_least: if found.proved { found.pegs } else { unproved } };
-            Ok(Fact::Start(vacant, best.into()))
-        };
-        let lane = |lane| starts.iter().skip(lane).step_by(lanes).map(search);
-        let facts: Result<Vec<Fact>, Error> = (0..lanes).into_par_iter().flat_map_iter(lane).collect();
-        facts?.into_iter().try_for_each(|fact| self.ledger.learn(fact))
+fn search(solver: &Solver, starts: &[Unsolved], control: &Control) -> Result<Vec<Fact>, Error> {
+    if starts.is_empty() {
+        return Ok(Vec::new());
     }
+    // A search may need a census, so those that run at once divide the memory.
+    let lanes = starts.len().min(rayon::current_num_threads()).min((control.memory() / LANE_MEMORY).max(1) as usize);
+    let (control, facts) = (&control.for_a_lane(lanes), Mutex::new(Vec::new()));
+    try_for_each(starts.len(), lanes, |at| {
+        let Unsolved { vacant, least } = starts[at];
+        let found = solver.fewest(solver.board().complement(vacant), least, control)?;
+        let unproved = if control.check().is_ok() { least } else { 0 };
+        let best = FewestPegs { pegs: found.pegs, at_least: if found.proved { found.pegs } else { unproved } };
+        lock(&facts).push(Fact::Start(vacant, best.into()));
+        Ok::<(), Error>(())
+    })?;
+    Ok(std::mem::take(&mut lock(&facts)))
 }

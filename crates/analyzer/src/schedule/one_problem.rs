@@ -1,6 +1,8 @@
 //! The driver's order for a single problem: its verdict before its measures, and the centre before another hole.
 
-use super::{driver::Driver, fewest_pegs::Unsolved};
+use std::sync::Mutex;
+
+use super::{censuses::measure, driver::Driver, fewest_pegs::Unsolved, verdicts::Tried};
 use crate::{
     engines::Question,
     facts::{Fact, FewestPegs},
@@ -49,7 +51,7 @@ impl Driver<'_> {
             {
                 self.ledger.learn(Fact::Pair(pair, verdict.into()))?;
             }
-            self.tried.insert(pair);
+            self.tried.insert(pair, Tried::Cheap);
         }
         if attempt == Attempt::Cheap {
             return Ok(());
@@ -99,7 +101,8 @@ impl Driver<'_> {
         let question = Question { goals, ..Question::new(self.board, pair.start(self.board)) };
         let may_tie = fewest.is_some_and(|moves| to_centre.at_least <= moves && to_centre.at_most > Some(moves));
         if may_tie && Route::choose(&question, &Control::default()) == Route::CENSUS_AT_ONCE {
-            self.measure(&question, None)?;
+            let control = self.control;
+            measure(&Mutex::new(self), &question, control, None)?;
         }
         Ok(())
     }

@@ -58,24 +58,43 @@ impl Solver {
         if let Some(verdict) = self.verdict_without_search(start, goal) {
             return Ok(Some(verdict));
         }
+        control.check()?;
         self.try_steps(self.strategy(start, control).bounded, (start, goal), control, None)
     }
 
-    /// After [`try_cheap`](Self::try_cheap): works on all threads until there is a proof or a limit.
+    /// After [`try_cheap`](Self::try_cheap): all the steps that have a bound, which is under a minute.
+    pub(crate) fn try_long(&self, start: Position, goal: Goal, control: &Control) -> Result<Option<Verdict>, Halt> {
+        match self.try_bounded(start, goal, control)? {
+            None => self.try_steps(self.strategy(start, control).long, (start, goal), control, None),
+            verdict => Ok(verdict),
+        }
+    }
+
+    /// After [`try_long`](Self::try_long): works on all threads until there is a proof or a limit.
     ///
     /// With a `scratch` folder it saves its work there, resumes from it, and removes it when done.
-    pub(crate) fn run_to_proof(
+    pub(crate) fn exhaust(
         &self,
         start: Position,
         goal: Goal,
         control: &Control,
         scratch: Option<&Path>,
-    ) -> Result<Verdict, Error> {
-        let verdict = or_unknown(self.prove(start, goal, control, scratch))?;
-        if let Some(folder) = scratch.filter(|folder| folder.exists() && !matches!(verdict, Verdict::Unknown(_))) {
-            fs::remove_dir_all(folder).map_err(Error::at(folder))?;
+    ) -> Result<Verdict, Halt> {
+        if let Some(verdict) = self.verdict_without_search(start, goal) {
+            return Ok(verdict);
         }
+        control.check()?;
+        scratch.iter().try_for_each(|folder| fs::create_dir_all(folder).map_err(Error::at(folder)))?;
+        let verdict = self.try_steps(self.strategy(start, control).to_proof, (start, goal), control, scratch)?;
+        let verdict = verdict.ok_or(Limit::Memory)?;
+        scratch.iter().try_for_each(|folder| fs::remove_dir_all(folder).map_err(Error::at(folder)))?;
         Ok(verdict)
+    }
+
+    /// Both of those in turn, saving nothing.
+    pub(super) fn run_to_proof(&self, start: Position, goal: Goal, control: &Control) -> Result<Verdict, Error> {
+        let tried = self.try_long(start, goal, control);
+        or_unknown(tried.and_then(|verdict| verdict.map_or_else(|| self.exhaust(start, goal, control, None), Ok)))
     }
 
     /// The verdict of a goal that is only preferred. On a large board it is not worth more than seconds.
@@ -86,7 +105,7 @@ impl Solver {
         control: &Control,
     ) -> Result<Option<Verdict>, Halt> {
         match self.strategy(start, control).proves_freely {
-            true => Ok(Some(self.run_to_proof(start, goal, control, None)?)),
+            true => Ok(Some(self.run_to_proof(start, goal, control)?)),
             false => self.try_bounded(start, goal, control),
         }
     }
@@ -114,25 +133,6 @@ impl Solver {
     fn verdict_without_search(&self, start: Position, goal: Goal) -> Option<Verdict> {
         let too_few_pegs = start.len() <= goal.pegs();
         self.trivial_verdict(start, goal).or(too_few_pegs.then_some(Verdict::Impossible(Reason::Exhaustion)))
-    }
-
-    fn prove(&self, start: Position, goal: Goal, control: &Control, scratch: Option<&Path>) -> Result<Verdict, Halt> {
-        if let Some(verdict) = self.verdict_without_search(start, goal) {
-            return Ok(verdict);
-        }
-        control.check()?;
-        let resuming =
-            scratch.is_some_and(|folder| [CENSUS_FOLDER, SEARCH_FOLDER].iter().any(|name| folder.join(name).exists()));
-        let strategy = self.strategy(start, control);
-        if !resuming
-            && let Some(verdict) =
-                self.try_steps(&[strategy.bounded, strategy.long].concat(), (start, goal), control, None)?
-        {
-            return Ok(verdict);
-        }
-        scratch.iter().try_for_each(|folder| fs::create_dir_all(folder).map_err(Error::at(folder)))?;
-        let verdict = self.try_steps(strategy.to_proof, (start, goal), control, scratch)?;
-        Ok(verdict.ok_or(Limit::Memory)?)
     }
 
     /// The verdict of the first step that gives one. A step that runs out of budget or memory gives none.

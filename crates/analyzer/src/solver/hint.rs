@@ -1,13 +1,12 @@
 //! Which jumps win, and which jump lost a game.
 
 use pegsol_core::{Goal, Jump, Position, Solution};
-use rayon::prelude::*;
 
 use super::{Solver, cascade::or_unknown, strategy::Step};
 use crate::{
     engines::{Finding, Question, census},
     model::{Fewest, Limit, Measures, Reason, Verdict, VerdictKind, least_short_of},
-    runtime::{Control, Engine, Error, Halt, limited},
+    runtime::{Control, Engine, Error, Halt, limited, parallel::map_parallel},
 };
 
 /// The verdict of a position and of each of its jumps, without a solution.
@@ -83,7 +82,7 @@ impl Solver {
             let position = jumps[..played].iter().fold(start, |position, jump| position ^ jump.mask());
             let verdict = match self.try_cheap_or_enumerate(position, goal, control).transpose() {
                 Some(known) => or_unknown(known)?,
-                None => self.run_to_proof(position, goal, control, None)?,
+                None => self.run_to_proof(position, goal, control)?,
             };
             match verdict {
                 Verdict::Solvable(_) => alive = played + 1,
@@ -125,9 +124,9 @@ impl Solver {
             Ok(())
         };
         let after = |jump: Jump| start ^ jump.mask();
-        options
-            .par_iter_mut()
-            .try_for_each(|option| enter(option, self.try_cheap_or_enumerate(after(option.0), goal, control)?))?;
+        let tried = map_parallel(options, |option| self.try_cheap_or_enumerate(after(option.0), goal, control));
+        // A limit keeps none of the others from being entered.
+        options.iter_mut().zip(tried).map(|(option, verdict)| enter(option, verdict?)).fold(Ok(()), Result::and)?;
         // One census marks every jump at once.
         let strategy = self.strategy(start, control);
         if let [Step::Census, fallback @ ..] = strategy.to_proof
@@ -147,7 +146,7 @@ impl Solver {
         }
         let searching = control.clone().with_engine(Engine::Search);
         let mut rest = options.iter_mut().filter(open);
-        rest.try_for_each(|option| enter(option, Some(self.run_to_proof(after(option.0), goal, &searching, None)?)))
+        rest.try_for_each(|option| enter(option, Some(self.run_to_proof(after(option.0), goal, &searching)?)))
     }
 
     fn mark_by_census(

@@ -87,10 +87,6 @@ impl Effort {
         Some(Self((control.time_left()?.as_secs_f64() * rayon::current_num_threads() as f64 * SECOND) as u64))
     }
 
-    pub fn allows(self, step: u64) -> bool {
-        step <= self.0
-    }
-
     pub fn spend(&mut self, effort: u64) {
         self.0 = self.0.saturating_sub(effort);
     }

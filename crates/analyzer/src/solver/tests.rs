@@ -183,15 +183,13 @@ fn a_running_search_saves_and_a_stopped_one_resumes() {
     let (solver, start, goal) = pair("diamond41", "e1", "b6");
     let folder = tempfile::tempdir().unwrap();
     let part = folder.path().join("search/dead-0");
-    // An existing folder means a resume, which skips the probes.
-    fs::create_dir(folder.path().join("search")).unwrap();
     let stop = Arc::new(AtomicBool::new(false));
     let control = Control::default().with_engine(Engine::Search).with_save_every(Duration::ZERO);
     let watched = part.clone();
     let control =
         control.with_stop(stop.clone()).with_progress(move |_| stop.store(watched.exists(), Ordering::Relaxed));
-    let verdict = solver.run_to_proof(start, goal, &control, Some(folder.path())).unwrap();
-    assert_eq!(verdict, Verdict::Unknown(Limit::Interrupted));
+    let verdict = solver.exhaust(start, goal, &control, Some(folder.path()));
+    assert!(matches!(verdict, Err(Halt::Limit(Limit::Interrupted))));
     let saved = fs::metadata(&part).unwrap().len();
     let (control, notices) = listening();
     assert!(matches!(solver.by_search(start, goal, &control, 100_000, Some(folder.path())), Err(Halt::Budget)));
@@ -206,7 +204,8 @@ fn resume(finish: &str, part: &[u8]) -> Result<(u64, Vec<String>), Error> {
     let scratch = folder.path().join("scratch");
     fs::create_dir_all(scratch.join("search")).unwrap();
     fs::write(scratch.join("search/dead-0"), part).unwrap();
-    assert_eq!(solver.run_to_proof(start, goal, &control.with_engine(Engine::Search), Some(&scratch))?, EXHAUSTED);
+    let verdict = solver.exhaust(start, goal, &control.with_engine(Engine::Search), Some(&scratch));
+    assert_eq!(crate::runtime::limited(verdict)?, Ok(EXHAUSTED));
     assert!(!scratch.exists());
     Ok((solver.searched(), notices.lock().unwrap().clone()))
 }

@@ -3,7 +3,6 @@
 use std::{collections::BTreeMap, path::Path, time::Duration};
 
 use pegsol_core::{Board, CountFrom, Goal, Hole, Position};
-use rayon::prelude::*;
 
 use super::{
     entry::Entry,
@@ -16,8 +15,8 @@ use crate::{
     engines::tiny,
     job::Job,
     model::{Count, Fewest, Field, Limit, Measure, Measured, Problem, Request, VerdictKind, canonical_start},
-    results::{Solved, Start},
-    runtime::{Control, Error, Event},
+    results::Start,
+    runtime::{Control, Error, Event, parallel::map_parallel},
     schedule::Attempt,
     solve::SolveFolder,
     solver::{Solver, plays_out_tiny_boards},
@@ -115,14 +114,14 @@ impl Examiner<'_> {
             self.scratch.map_or_else(|| Ok(SolveFolder::default()), |path| SolveFolder::open(path, control))?;
         let (solver, mut images) = (Solver::new(board), BTreeMap::<Position, u32>::new());
         board.holes().for_each(|hole| *images.entry(canonical_start(board, hole.into())).or_default() += 1);
-        let try_cheaply = |(&vacant, _): (&Position, _)| {
+        let try_cheaply = |&&vacant: &&Position| {
             let problem = Problem::new(board.complement(vacant), Goal::Any).measures(self.request.measures());
             folder.attempt(&solver, &problem, Attempt::Cheap, control)
         };
-        let tried: Vec<Solved> = images.par_iter().map(try_cheaply).collect::<Result<_, _>>()?;
+        let tried = map_parallel(&Vec::from_iter(images.keys()), try_cheaply);
         let (mut tally, mut limit) = (Tally::new(self.request, board.hole_count()), None);
         for (solved, &images) in tried.into_iter().zip(images.values()) {
-            let solved = folder.go_on(&solver, solved, Attempt::OneOfMany, control)?;
+            let solved = folder.go_on(&solver, solved?, Attempt::OneOfMany, control)?;
             let is = |kind| u32::from(solved.verdict.kind() == kind);
             let (solvable, unknown) = (is(VerdictKind::Solvable), is(VerdictKind::Unknown));
             (0..images).for_each(|_| tally.add_verdicts(StartVerdicts { solvable, unknown, ..Default::default() }));

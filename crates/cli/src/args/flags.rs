@@ -1,21 +1,21 @@
 //! Flags that several commands share.
 
-use std::time::Duration;
+use std::{fs, path::PathBuf, sync::Arc, time::Duration};
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use bytesize::ByteSize;
-use clap::{Args, ValueEnum};
-use pegsol_analyzer::{Control, Engine};
+use clap::{Args, ValueEnum, ValueHint};
+use pegsol_analyzer::{Control, Engine, Ranks};
 use pegsol_core::Notation;
 
-use super::units;
+use super::{input::label, units};
 use crate::{signals, terminal::progress::Progress};
 
 /// The program, its threads and the smallest tables take this much, whatever the problem.
 const LEAST_MEMORY: u64 = 16 << 20;
 
 /// How any work may run. Every command accepts these, so a script can always pass them.
-#[derive(Args, Debug)]
+#[derive(Args)]
 #[command(next_help_heading = "Running")]
 pub struct Limits {
     /// Worker threads [default: every core]
@@ -27,9 +27,17 @@ pub struct Limits {
     /// Stop after this long, such as 20s or 8h; what is left is unknown
     #[arg(long, global = true, value_name = "DURATION", value_parser = units::parse_duration, allow_hyphen_values = true)]
     time_limit: Option<Duration>,
+    /// Where tables go that do not fit in memory, such as a node's own disk
+    #[arg(long, global = true, value_name = "DIR", value_hint = ValueHint::DirPath)]
+    scratch: Option<PathBuf>,
     /// Show no progress or notices
     #[arg(long, short, global = true)]
     quiet: bool,
+    /// Under MPI: the ranks, and how many others are on this machine.
+    #[arg(skip)]
+    pub ranks: Option<Arc<dyn Ranks>>,
+    #[arg(skip)]
+    pub neighbours: usize,
 }
 
 /// Work that has begun: the clock runs, signals stop it, and progress shows until this is dropped.
@@ -49,10 +57,21 @@ impl Limits {
     /// Call once, after the input has been read.
     pub fn begin(&self, engine: EngineFlag) -> Result<Work> {
         let progress = Progress::start(self.quiet);
-        let mut control = Control::default()
-            .with_engine(engine.into())
-            .with_stop(signals::begin_work())
-            .with_progress(progress.sink());
+        let control = self.control(engine)?.with_stop(signals::begin_work()).with_progress(progress.sink());
+        Ok(Work { control, progress })
+    }
+
+    pub fn control(&self, engine: EngineFlag) -> Result<Control> {
+        let mut control = Control::default().with_engine(engine.into());
+        if self.neighbours > 0 {
+            let share = control.memory() / (self.neighbours as u64 + 1);
+            control = control.with_memory(share);
+        }
+        if let Some(folder) = &self.scratch {
+            fs::create_dir_all(folder)
+                .with_context(|| format!("--scratch {} cannot be made a folder", label(folder)))?;
+            control = control.with_scratch(folder);
+        }
         if let Some(bytes) = self.memory {
             let [given, least] = [bytes, LEAST_MEMORY].map(|bytes| ByteSize(bytes).display().iec());
             ensure!(
@@ -64,7 +83,7 @@ impl Limits {
         if let Some(limit) = self.time_limit {
             control = control.with_time_limit(limit);
         }
-        Ok(Work { control, progress })
+        Ok(self.ranks.iter().cloned().fold(control, Control::with_ranks))
     }
 
     pub fn is_quiet(&self) -> bool {

@@ -39,3 +39,27 @@ fn a_missing_temporary_folder_is_named() {
     let ran = Ran::from(command(&arguments).env("TMPDIR", &missing).output().unwrap()).exits(3);
     assert!(ran.stderr.contains(missing.to_str().unwrap()) && ran.stderr.contains("set TMPDIR"), "{}", ran.stderr);
 }
+
+#[test]
+fn ranks_divide_the_time_and_the_tables() {
+    let estimate = |ranks: u32| {
+        let job = "analyze wiegleb --start e2 --measure solutions --memory 1TiB --dry-run --format json";
+        run(&format!("{job} --ranks {ranks}")).exits(0).json()
+    };
+    let (one, sixteen) = (estimate(1), estimate(16));
+    assert_eq!(sixteen["ranks"], 16);
+    let share = sixteen["memory_bytes"].as_f64().unwrap() / one["memory_bytes"].as_f64().unwrap();
+    assert!((1.0 / 16.0..1.0 / 4.0).contains(&share), "{one} {sixteen}");
+}
+
+#[test]
+fn the_resource_that_is_short_is_named() {
+    let ran = run("analyze 7x7 --start d2 --measure solutions --memory 8GiB --dry-run").says("more disk than is free");
+    assert!(!ran.stdout.contains("; raise the memory limit"), "{}", ran.stdout);
+}
+
+#[cfg(not(feature = "mpi"))]
+#[test]
+fn a_build_without_mpi_says_so() {
+    run("analyze triangle15 --mpi").refuses("built without MPI");
+}

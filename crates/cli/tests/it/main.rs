@@ -13,6 +13,8 @@ mod merge;
 mod outputs;
 mod packs;
 mod process;
+#[cfg(feature = "mpi")]
+mod ranks;
 mod report;
 mod samples;
 mod schema;

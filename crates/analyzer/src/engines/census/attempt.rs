@@ -1,8 +1,17 @@
 //! Running a census: from a checkpoint if there is one, and otherwise in one form after another.
 
-use std::{io, path::Path, sync::Arc};
+use std::{
+    ffi::OsString,
+    io,
+    path::{self, Path},
+    sync::Arc,
+};
+
+use pegsol_core::Position;
+use serde::{Deserialize, Serialize};
 
 use super::{
+    crew::{Crew, decode, encode},
     kernel::AnyKernel,
     layout::{Layout, Split},
     passes::{Allowance, LEAVES_PER_PROGRAM, Tables},
@@ -13,14 +22,14 @@ use super::{
         is_nearly_full,
     },
     storage::{
-        CensusSetup, Checkpoint, CheckpointFolder, Store, StoredQuestion, Table, TemporaryFile, free_disk,
-        report_damage,
+        CensusSetup, Checkpoint, CheckpointFolder, Store, StoredQuestion, Table, free_disk, report_damage,
+        temporary_folder,
     },
 };
 use crate::{
     engines::{Findings, Question},
     model::Limit,
-    runtime::{Control, Error, Event, Halt, simd::Simd},
+    runtime::{Control, Error, Event, Halt, Ranks, simd::Simd},
 };
 
 /// Pruning and compression seldom shrink a full board's tables by more than this.
@@ -73,6 +82,39 @@ struct FormTrial<'a> {
     saved: Option<Checkpoint>,
 }
 
+/// A [`FormTrial`] as rank 0 gives it to the others.
+#[derive(Serialize, Deserialize)]
+struct Order {
+    asked: StoredQuestion,
+    setup: CensusSetup,
+    max_leaves: Option<u64>,
+    folder: Option<OsString>,
+    saved: Option<Checkpoint>,
+}
+
+/// Takes part in each census that rank 0 begins, until that [dismisses](crate::Ranks::dismiss) the [ranks](Control::with_ranks).
+/// Whatever goes wrong in a census is reported there.
+///
+/// # Errors
+///
+/// If rank 0 is of another release.
+pub fn serve_censuses(control: &Control) -> Result<(), Error> {
+    let Some(ranks) = control.claim_ranks() else { return Ok(()) };
+    loop {
+        let message = ranks.all_gather(&[]).swap_remove(0);
+        if message.is_empty() {
+            return Ok(());
+        }
+        let Order { asked, setup, max_leaves, folder, saved } = decode(&message)?;
+        let board = asked.board.to_board().map_err(|error| Error::Internal(error.to_string()))?;
+        let question = Question::new(&board, Position::from_bits(asked.start));
+        let layout = &Layout::new(&board, question.start, setup.split.clone());
+        let folder = folder.map(|path| CheckpointFolder::at(path.into(), setup.clone()));
+        let mut trial = FormTrial { layout, setup, max_leaves, folder, saved };
+        let _ = Census::new(&question, asked, control, &mut |_| Ok(())).take_part(&mut trial, Some(&**ranks));
+    }
+}
+
 impl<'a> Census<'a> {
     /// A census with no scratch folder, that hands over no sets.
     pub fn new(question: &'a Question, asked: StoredQuestion, control: &'a Control, found: Findings<'a>) -> Self {
@@ -94,7 +136,13 @@ impl<'a> Census<'a> {
                 other => return other,
             }
         }
-        let layout = form::largest(board, *start, &self.asked, self.control.memory());
+        let layout = form::largest(
+            board,
+            *start,
+            &self.asked,
+            self.control.memory(),
+            self.tuning.threads * self.control.rank_count(),
+        );
         let size = Size::of(&layout, &self.asked);
         if self.is_hopeless(&size) { Err(self.fall_short(&layout, None)) } else { self.afresh(&layout, None) }
     }
@@ -130,16 +178,20 @@ impl<'a> Census<'a> {
     /// Whether the tables are sure to exceed memory and disk together. Only for a nearly full board is that known.
     fn is_hopeless(&self, size: &Size) -> bool {
         let least = if self.asked.keeps_a_table() { size.table } else { size.window_bytes() } / BEST_SHRINKAGE;
-        let beyond_memory = least - self.control.memory() as f64;
+        let beyond_memory = least - self.memory_of_all();
         is_nearly_full(&self.question.board, self.question.start)
             && beyond_memory > 0.0
-            && beyond_memory > free_disk(self.scratch).unwrap_or(0) as f64
+            && beyond_memory > free_disk(self.scratch, self.control).unwrap_or(0) as f64
+    }
+
+    fn memory_of_all(&self) -> f64 {
+        self.control.memory() as f64 * self.control.rank_count() as f64
     }
 
     fn afresh(&mut self, layout: &Layout, max_leaves: Option<u64>) -> Result<(), Halt> {
         let asked = &self.asked;
         // The later tables need the other half of the memory.
-        let fits = max_leaves.is_some() || Size::of(layout, asked).table < self.control.memory() as f64 / 2.0;
+        let fits = max_leaves.is_some() || Size::of(layout, asked).table < self.memory_of_all() / 2.0;
         // A second forward pass would prune no more than the first.
         let is_pruned = !asked.reachable && asked.wants_winning_set() || asked.is_reversible(layout.board.full());
         let keep_first = self.tuning.keep_first.unwrap_or(!asked.goals.is_empty() && (fits || is_pruned));
@@ -150,8 +202,17 @@ impl<'a> Census<'a> {
 
     /// Runs an attempt, and removes its checkpoint unless a later run can use it.
     fn attempt(&mut self, mut attempt: FormTrial) -> Result<(), Halt> {
-        let (size, temporary) = (Size::of(attempt.layout, &attempt.setup.question), Arc::default());
-        let result = self.run_pipeline(&mut attempt, &size, &temporary);
+        // A set that is handed over must be whole in this process.
+        let ranks = self.control.claim_ranks().filter(|_| self.sets.is_none());
+        if let Some(ranks) = &ranks {
+            let folder = attempt.folder.as_ref().map(|it| path::absolute(&it.path).map_err(Error::at(&*it.path)));
+            let (asked, setup, folder) =
+                (self.asked.clone(), attempt.setup.clone(), folder.transpose()?.map(Into::into));
+            let order = Order { asked, setup, max_leaves: attempt.max_leaves, folder, saved: attempt.saved.take() };
+            ranks.all_gather(&encode(&order));
+            attempt.saved = order.saved;
+        }
+        let (result, trouble) = self.take_part(&mut attempt, ranks.as_ref().map(|ranks| &***ranks));
         let worth_keeping = match &result {
             Ok(()) => attempt.setup.question.wants_fold() && !self.asked.wants_fold(),
             Err(Halt::Budget | Halt::Failed(Error::Internal(_))) => false,
@@ -160,18 +221,36 @@ impl<'a> Census<'a> {
         };
         attempt.folder.iter().filter(|_| !worth_keeping).for_each(CheckpointFolder::remove);
         match result {
-            Err(Halt::Limit(Limit::Memory)) => Err(self.fall_short(attempt.layout, temporary.trouble())),
+            Err(Halt::Limit(Limit::Memory)) => Err(self.fall_short(attempt.layout, trouble)),
             other => other,
         }
+    }
+
+    /// Runs this rank's part of an attempt, and gives any trouble with its temporary file.
+    fn take_part(
+        &mut self,
+        attempt: &mut FormTrial,
+        ranks: Option<&dyn Ranks>,
+    ) -> (Result<(), Halt>, Option<io::Error>) {
+        let (crew, mut store) = (Crew::new(ranks), None);
+        let result = self.run_pipeline(attempt, &crew, &mut store);
+        let (result, mut trouble) = (crew.agree(result), store.and_then(|store| store.temporary().trouble()));
+        if matches!(result, Err(Halt::Limit(Limit::Memory))) {
+            // Rank 0 cannot advise on another rank's disk, so trouble there is an error.
+            let remote = trouble.take_if(|_| crew.rank() > 0).map(Error::at(temporary_folder(self.control)));
+            return (crew.before_stopping(|| remote.map_or(Ok(()), |error| Err(error.into()))).and(result), trouble);
+        }
+        (result, trouble)
     }
 
     fn run_pipeline(
         &mut self,
         attempt: &mut FormTrial,
-        size: &Size,
-        temporary: &Arc<TemporaryFile>,
+        crew: &Crew,
+        store: &mut Option<Arc<Store>>,
     ) -> Result<(), Halt> {
         let FormTrial { layout, max_leaves, .. } = *attempt;
+        let size = Size::of(layout, &attempt.setup.question);
         let (control, memory) = (self.control, self.control.memory());
         let is_tiny = max_leaves.is_some_and(|leaves| leaves <= ONE_CHUNK.max_leaves) && size.large_kernel == 0.0;
         let most_threads = if layout.high_holes.is_empty() { 1 } else { self.tuning.threads };
@@ -181,17 +260,19 @@ impl<'a> Census<'a> {
         if is_tiny {
             (budget, max_chunk) = (budget.max(LEAST_BUDGET), max_chunk.max(BEFORE_DENSE.max_leaves as usize));
         }
-        let store = Arc::new(Store::new(self.tuning.chunk_budget.unwrap_or(budget), budget, &control.leftovers));
+        let store =
+            Arc::clone(store.insert(Arc::new(Store::new(self.tuning.chunk_budget.unwrap_or(budget), budget, control))));
         let all = match (&mut attempt.folder, attempt.saved.take()) {
-            (Some(folder), Some(saved)) => folder.restore(saved, &store, control)?,
+            (Some(folder), Some(saved)) => crew.agree(folder.restore(saved, &store, crew, control))?,
             _ => vec![Table::default(); table_count(&attempt.setup.question)],
         };
+        let (folder, borrowed) = (attempt.folder.as_mut(), Default::default());
         let mut no_sets = |_, _| Ok(());
         Pipeline {
             layout,
             kernel: &AnyKernel::new(layout, self.tuning.simd),
             group: &layout.group(|_| true),
-            tables: Tables { layout, all, store, folder: attempt.folder.as_mut(), temporary, control, threads },
+            tables: Tables { layout, all, store, folder, crew, borrowed, control, threads },
             setup: &attempt.setup,
             asked: &self.asked,
             allowance: Allowance { max_leaves, max_chunk, leaves_per_program: self.tuning.leaves_per_program },
@@ -210,8 +291,10 @@ impl<'a> Census<'a> {
             needs: Needs::of(layout, self.question, &self.asked, self.control)
                 .unwrap_or_else(|_| Needs::typical(layout, &self.asked)),
             memory: self.control.memory(),
-            disk: trouble.map_or_else(|| free_disk(self.scratch), Err),
-            folder: self.scratch,
+            ranks: self.control.rank_count(),
+            disk: trouble.map_or_else(|| free_disk(self.scratch, self.control), Err),
+            folder: self.scratch.filter(|_| self.control.scratch().is_none()),
+            temporary: &temporary_folder(self.control),
         };
         self.control.report(Event::Notice(&about(&self.question.board, self.question.start, &shortage.to_string())));
         Limit::Memory.into()

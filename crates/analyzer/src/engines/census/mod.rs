@@ -5,6 +5,7 @@
 //! | part | what it does |
 //! | --- | --- |
 //! | `layout/` | says where a position is stored: its layer, chunk, leaf and bit |
+//! | `crew` | keeps the ranks that share a census in step |
 //! | `storage/` | keeps tables of chunks in memory, on disk and in checkpoints |
 //! | `kernel/` | makes jumps and applies symmetries in whole leaves |
 //! | `passes/` | runs a pass over the layers; the reach pass finds positions |
@@ -16,6 +17,7 @@
 //! | `speed` | times a small census on this machine |
 
 mod attempt;
+mod crew;
 mod fold;
 mod kernel;
 mod layout;
@@ -30,8 +32,8 @@ mod tests;
 
 use std::path::Path;
 
-pub use self::position_set::PositionSet;
 use self::{attempt::Census, pipeline::Sets, sizing::form, storage::StoredQuestion};
+pub use self::{attempt::serve_censuses, position_set::PositionSet};
 pub(crate) use self::{
     sizing::{BEYOND_ANY_MACHINE, Needs},
     speed::speed,
@@ -46,7 +48,7 @@ use crate::{
 /// What a census needs, the same on every machine. Finding that out costs at most about a hundredth of the census.
 pub(crate) fn estimate(purpose: Purpose, question: &Question, control: &Control) -> Result<Needs, Limit> {
     let asked = stored(purpose, question);
-    Needs::of(&form::largest(&question.board, question.start, &asked, u64::MAX), question, &asked, control)
+    Needs::of(&form::largest(&question.board, question.start, &asked, u64::MAX, 1), question, &asked, control)
 }
 
 /// Answers `question`, but for `games` and `sweeps`. With a `scratch` folder it saves checkpoints there, resumes from

@@ -8,7 +8,7 @@ use super::{
     kernel::{AnyChunk, Batch, LeafMap, Picks},
     layout::{Group, Layout},
     passes::Tables,
-    storage::{Store, Table, TemporaryFile, temporary_folder},
+    storage::{ChunkFile, Store, Table},
 };
 use crate::{
     rules::Linear,
@@ -46,7 +46,6 @@ struct StoredSet {
     table: Table,
     group: Group,
     store: Arc<Store>,
-    temporary: Arc<TemporaryFile>,
     /// The board's symmetries that fix the start and the goal, the identity first. They include the group.
     symmetries: Vec<PositionMap>,
 }
@@ -74,7 +73,6 @@ impl PositionSet {
                 table,
                 group: group.clone(),
                 store: Arc::clone(&tables.store),
-                temporary: Arc::clone(tables.temporary),
                 symmetries: symmetries.iter().map(map).collect(),
             }),
         }
@@ -225,9 +223,10 @@ impl StoredSet {
     }
 
     fn failure(&self, halt: Halt) -> Error {
+        let temporary = self.store.temporary();
         match halt {
             Halt::Failed(error) => error,
-            _ => Error::at(temporary_folder())(self.temporary.trouble().unwrap_or(io::ErrorKind::OutOfMemory.into())),
+            _ => Error::at(temporary.path())(temporary.trouble().unwrap_or(io::ErrorKind::OutOfMemory.into())),
         }
     }
 }

@@ -240,8 +240,10 @@ impl<'a, W: Word, const N: usize> DepthFirst<'a, W, N> {
         let taken = AtomicUsize::new(0);
         let work = |(): &()| {
             let mut walk = Walk::new(self, run);
+            walk.share = run.budget / threads as u64;
             let mut branches = std::iter::from_fn(|| ply.get(taken.fetch_add(1, Ordering::Relaxed)));
-            let exit = branches.find_map(|branch| walk.refute(branch).err())?;
+            let exit = branches.find_map(|branch| walk.refute(branch).err());
+            let exit = exit.filter(|exit| !matches!(exit, WalkEnd::Halted(Halt::Budget)))?;
             run.over.store(true, Ordering::Relaxed);
             Some(exit)
         };
@@ -251,7 +253,7 @@ impl<'a, W: Word, const N: usize> DepthFirst<'a, W, N> {
             WalkEnd::Cancelled => 2,
         };
         let exit = map_parallel(&vec![(); threads], work).into_iter().flatten().min_by_key(rank);
-        // With every branch dead, this walk only has the first plies to mark.
+        // With every branch dead, this walk only has the first plies to mark. Otherwise it gets what is left of the budget.
         exit.or_else(|| Walk::new(self, run).refute(&self.root()).err())
     }
 

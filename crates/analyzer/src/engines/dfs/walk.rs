@@ -61,12 +61,14 @@ pub(super) struct Walk<'a, W: Word, const N: usize> {
     options: Vec<(i32, usize, W)>,
     /// Positions that were not yet added to the run's count.
     expanded: u64,
+    /// What is left of its share of the run's budget.
+    pub share: u64,
 }
 
 impl<'a, W: Word, const N: usize> Walk<'a, W, N> {
     pub fn new(search: &'a DepthFirst<'a, W, N>, run: &'a WalkGroup<'a>) -> Self {
         let dead = View::new(&search.cache, run.budget);
-        Self { search, run, dead, images: Vec::new(), options: Vec::new(), expanded: 0 }
+        Self { search, run, dead, images: Vec::new(), options: Vec::new(), expanded: 0, share: u64::MAX }
     }
 
     /// Proves `branch` dead, or says why not. It must have more pegs than the goal.
@@ -142,6 +144,7 @@ impl<'a, W: Word, const N: usize> Walk<'a, W, N> {
 
     /// Adds this walk's work to the run's, and returns the total.
     fn account(&mut self) -> u64 {
+        self.share = self.share.saturating_sub(self.expanded);
         self.run.expanded.fetch_add(self.expanded, Ordering::Relaxed) + std::mem::take(&mut self.expanded)
     }
 
@@ -154,7 +157,7 @@ impl<'a, W: Word, const N: usize> Walk<'a, W, N> {
         }
         if self.run.over.load(Ordering::Relaxed) {
             Err(WalkEnd::Cancelled)
-        } else if expanded > self.run.budget {
+        } else if expanded > self.run.budget || self.share == 0 {
             Err(WalkEnd::Halted(Halt::Budget))
         } else {
             Ok(())

@@ -12,7 +12,7 @@ use super::{
 use crate::{
     model::Limit,
     rules::{Direction, check_solution},
-    runtime::{Control, Error, Event, Halt},
+    runtime::{Control, Error, Event, Halt, parallel::map_parallel},
 };
 
 /// The effort of about a minute, on two threads of a 2 GHz processor.
@@ -20,7 +20,7 @@ pub(crate) const MINUTE: u64 = 800_000_000;
 
 /// The first beam's width. It takes some milliseconds, and settles small problems by itself.
 const FIRST_WIDTH: u64 = 256;
-/// A beam's training takes twice as long as its pass, up to this effort. More gains little, and uses only two threads.
+/// A beam's training takes twice as long as its pass, up to this effort. More gains little.
 const MOST_TRAINING: u64 = 300_000_000;
 /// About how many moves a position has.
 const MOVES_PER_POSITION: u64 = 32;
@@ -199,23 +199,33 @@ impl MoveSearch {
     /// Runs a wider beam or tries to raise the lower bound, and returns the effort that this took: at most a few
     /// times [`next_effort`](Self::next_effort). A step that is stopped changes nothing.
     pub fn step(&mut self, control: &Control) -> Result<u64, Halt> {
+        match self.try_step(control) {
+            Err(Halt::Limit(Limit::Memory)) => {
+                self.progress.too_large.extend(self.next_work());
+                Ok(0)
+            }
+            outcome => outcome,
+        }
+    }
+
+    /// The same, but a step that does not fit in memory is left to be tried again.
+    pub fn try_step(&mut self, control: &Control) -> Result<u64, Halt> {
         let Some(work) = self.next_work() else { return Ok(0) };
         self.report(work, control);
         if !self.has_learned_pagodas && self.progress.beam_effort.max(self.progress.proof_effort) >= LEARN_PAGODAS_FROM
         {
-            let [forward, backward] =
-                Direction::BOTH.map(|direction| PagodaTables::learn(&self.problem, direction, control));
-            (self.pagodas, self.has_learned_pagodas) = ([forward?, backward?], true);
+            let learned =
+                map_parallel(&Direction::BOTH, |&direction| PagodaTables::learn(&self.problem, direction, control));
+            for (pagodas, learned) in self.pagodas.iter_mut().zip(learned) {
+                *pagodas = learned?;
+            }
+            self.has_learned_pagodas = true;
         }
         let held = self.bytes() + PROGRAM_BYTES.min(control.memory() / 2);
         let (control, mut effort) = (&control.clone().with_memory(control.memory().saturating_sub(held)), 0);
-        let outcome = match work {
-            StepKind::Beam => self.widen_beam(&mut effort, control),
-            StepKind::Proof => self.try_proof(&mut effort, control),
-        };
-        match outcome {
-            Err(Halt::Limit(Limit::Memory)) => self.progress.too_large.push(work),
-            other => other?,
+        match work {
+            StepKind::Beam => self.widen_beam(&mut effort, control)?,
+            StepKind::Proof => self.try_proof(&mut effort, control)?,
         }
         Ok(effort)
     }
@@ -271,12 +281,28 @@ impl MoveSearch {
             .min_by_key(price)
     }
 
+    /// Training keeps only two threads busy, and luck plays a large part. So where more threads are to give more, which is
+    /// under a time limit, rivals in different styles run side by side. The best one's network is kept.
     fn widen_beam(&mut self, effort: &mut u64, control: &Control) -> Result<(), Halt> {
         let (width, limit) = (self.next_width(), self.limit());
-        let (player, style) = (Player::new(&self.problem, &self.pagodas[0], control.memory())?, self.progress.style);
-        beam::tasks_at_once(&player, width as usize, limit)?;
-        let weights = beam::train(&player, &self.progress.weights, style, self.training_effort(), effort, control)?;
-        let pass = beam::pass(&player, &weights, width as usize, limit, effort, control)?;
+        let most = if control.time_left().is_some() && self.training_effort() > 0 { control.threads() / 2 } else { 1 };
+        let fit = |rivals: usize| {
+            let player = Player::new(&self.problem, &self.pagodas[0], control.memory() / rivals as u64).ok()?;
+            beam::tasks_at_once(&player, width as usize, limit).ok().map(|_| (player, rivals))
+        };
+        let (player, rivals) = (1..=most.max(1)).rev().find_map(fit).ok_or(Limit::Memory)?;
+        let styles = std::iter::successors(Some(self.progress.style), |style| Some(style.next()));
+        let outcomes = map_parallel(&Vec::from_iter(styles.zip(0..rivals as u64)), |&(style, seed)| {
+            let (known, mut effort) = (&self.progress.weights, 0);
+            let weights = beam::train(&player, known, (style, seed), self.training_effort(), &mut effort, control)?;
+            let pass = beam::pass(&player, &weights, width as usize, limit, &mut effort, control)?;
+            Ok::<_, Halt>((pass, weights, style, effort))
+        });
+        let outcomes = outcomes.into_iter().collect::<Result<Vec<_>, _>>()?;
+        *effort += outcomes.iter().map(|outcome| outcome.3).sum::<u64>();
+        let moves = |solution: &Option<Solution>| solution.as_ref().map_or(usize::MAX, |it| it.moves().count());
+        let (pass, weights, style, _) =
+            outcomes.into_iter().min_by_key(|it| moves(&it.0.solution)).expect("one has run");
         let style = if pass.solution.is_some() { style } else { style.next() };
         let found = SearchBounds { at_least: 0, best: pass.solution };
         let at_least = if pass.is_exhaustive { found.at_most().unwrap_or(limit + 1) } else { 0 };

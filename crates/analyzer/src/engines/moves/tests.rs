@@ -197,7 +197,8 @@ fn training_finds_a_shorter_solution_than_the_first_weights() {
         pass.solution.map_or(usize::MAX, |solution| solution.moves().count())
     };
     let trained =
-        beam::train(&player, &Weights::default(), beam::TrainingStyle::Balanced, 6_000_000, &mut 0, &control).unwrap();
+        beam::train(&player, &Weights::default(), (beam::TrainingStyle::Balanced, 0), 6_000_000, &mut 0, &control)
+            .unwrap();
     assert!(moves(&trained) < moves(&Weights::default()), "{} against {}", moves(&trained), moves(&Weights::default()));
 }
 

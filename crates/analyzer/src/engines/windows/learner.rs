@@ -1,13 +1,15 @@
 //! The bounds of one side of the search, and when to look for more.
 
 use pegsol_core::{Board, Position};
-use rayon::prelude::*;
 
 use super::{bound::WindowBound, window::Window};
 use crate::{
     model::Limit,
     rules::Images,
-    runtime::{Control, parallel::map_parallel},
+    runtime::{
+        Control,
+        parallel::{map_parallel, map_pieces},
+    },
 };
 
 /// A level of this many positions costs as much as a linear program, so it gets one more at a time, up to `MOST_AT_ONCE`.
@@ -17,8 +19,8 @@ const MOST_AT_ONCE: usize = 4;
 const WORTHWHILE: usize = 20;
 const MOST_ROUNDS: usize = 6;
 pub(super) const MOST_NEW_BOUNDS: usize = MOST_ROUNDS * MOST_AT_ONCE;
-/// With fewer positions than this, sharing them among threads costs more than it saves.
-pub(super) const LEAST_SHARE: usize = 8192;
+/// The positions of one task: a fraction of a millisecond.
+pub(super) const TASK: usize = 2048;
 
 /// A window, with its programs so far and those of them that gave a bound.
 struct TriedWindow<'a> {
@@ -46,7 +48,7 @@ impl<'a> Learner<'a> {
         // The latest bounds drop the most.
         let passes = |image| self.bounds[first..].iter().rev().all(|bound| bound.slack(image) >= 0);
         let is_open = |&position: &Position| self.images.of(position).all(passes);
-        *level = level.par_iter().with_min_len(LEAST_SHARE).copied().filter(is_open).collect();
+        *level = map_pieces(level, TASK, |piece| Vec::from_iter(piece.iter().copied().filter(is_open))).concat();
     }
 
     /// Looks for bounds that part random positions among the first `wanted` of `level` from the `goals`, and prunes it.

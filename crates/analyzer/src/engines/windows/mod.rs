@@ -14,18 +14,20 @@ mod window;
 use std::collections::BTreeSet;
 
 use pegsol_core::{Board, Jump, Position, Solution, Symmetry};
-use rayon::prelude::*;
 
 use self::{
     bound::BYTES_PER_BOUND,
-    learner::{LEAST_SHARE, Learner, MOST_NEW_BOUNDS},
+    learner::{Learner, MOST_NEW_BOUNDS, TASK},
     ranking::BeamOrder,
     window::Window,
 };
 use crate::{
     model::Limit,
     rules::{Images, fixing},
-    runtime::{Control, Halt},
+    runtime::{
+        Control, Halt,
+        parallel::{map_pieces, sort_and_dedup},
+    },
 };
 
 /// No beam is wider than this. Past it, the search only seeks a proof.
@@ -128,7 +130,8 @@ impl LevelSide<'_> {
 
     /// The positions that the other side must come to.
     fn as_goals(&self) -> Vec<Position> {
-        self.last().iter().flat_map(|&position| self.images.of(self.board.complement(position))).collect()
+        let images = |&position: &Position| self.images.of(self.board.complement(position));
+        map_pieces(self.last(), TASK, |piece| Vec::from_iter(piece.iter().flat_map(images))).concat()
     }
 
     /// How many jumps the last level is from `goals`. It is 0 if either is empty.
@@ -148,13 +151,14 @@ impl LevelSide<'_> {
         let legal = |&pegs: &Position| {
             self.jumps.iter().filter(move |&&(holes, full)| pegs & holes == full).map(move |&(holes, _)| pegs ^ holes)
         };
-        let parents = || self.last().par_iter().with_min_len(LEAST_SHARE);
-        if parents().map(|pegs| legal(pegs).count()).sum::<usize>() * BYTES_PER_POSITION > room {
+        let counts = map_pieces(self.last(), TASK, |piece| piece.iter().flat_map(legal).count());
+        if counts.iter().sum::<usize>() * BYTES_PER_POSITION > room {
             return Err(Limit::Memory);
         }
-        let mut level: Vec<Position> = parents().flat_map_iter(legal).map(|pegs| self.images.least(pegs)).collect();
-        level.par_sort_unstable();
-        level.dedup();
+        let children =
+            |piece: &[Position]| Vec::from_iter(piece.iter().flat_map(legal).map(|it| self.images.least(it)));
+        let mut level = map_pieces(self.last(), TASK, children).concat();
+        sort_and_dedup(&mut level);
         control.check()?;
         self.learner.prune(&mut level, 0);
         if self.jumps_from(goals) > NEARLY_MET {
@@ -162,7 +166,7 @@ impl LevelSide<'_> {
             beam.iter().for_each(|(ranking, _)| ranking.sort(&mut level, &self.learner.bounds));
             self.learner.learn(&mut level, width, goals, control)?;
             level.truncate(width);
-            level.sort_unstable();
+            beam.iter().for_each(|_| level.sort_unstable());
         }
         level.shrink_to_fit();
         self.levels.push(level);

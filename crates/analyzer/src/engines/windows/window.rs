@@ -4,12 +4,14 @@ use std::{cmp::Reverse, collections::BinaryHeap};
 
 use pegsol_core::{Board, Hole, Jump, Position};
 
-use crate::rules::Bytewise;
+use crate::{rules::Bytewise, runtime::parallel::map_parallel};
 
 /// The holes of a window. Each doubles its cost. Nine, an arm and its root, refuted few of the pairs that twelve did.
 const WINDOW_HOLES: usize = 13;
 /// The most windows on a board: one for each arm of a cross.
 const MOST_WINDOWS: usize = 4;
+/// The goals that one task looks through.
+const GOALS_PER_TASK: usize = 1 << 17;
 /// More than any position totals. A pattern that can lead to no goal needs this much.
 const OUT_OF_REACH: i32 = 1 << 29;
 
@@ -116,14 +118,19 @@ impl Window {
         let cheapest: Vec<Jump> =
             self.actions.iter().flat_map(|it| it.jumps.iter().copied().min_by_key(loss)).collect();
         let (losses, totals) = (Vec::from_iter(cheapest.iter().map(loss)), PegSum::new(weights));
-        let (mut least, mut steps) =
-            (vec![OUT_OF_REACH; self.leading_to.len()], vec![FirstStep::Arrived(0); self.leading_to.len()]);
-        for (&goal, index) in goals.iter().zip(0..) {
-            let (pattern, total) = (self.pattern(goal), totals.of(goal));
-            if total < least[pattern] {
-                (least[pattern], steps[pattern]) = (total, FirstStep::Arrived(index));
+        let none = || vec![(OUT_OF_REACH, 0); self.leading_to.len()];
+        let lightest = map_parallel(&Vec::from_iter(goals.chunks(GOALS_PER_TASK).enumerate()), |&(number, goals)| {
+            let mut lightest = none();
+            for (&goal, index) in goals.iter().zip((number * GOALS_PER_TASK) as u32..) {
+                let known = &mut lightest[self.pattern(goal)];
+                *known = (totals.of(goal), index).min(*known);
             }
-        }
+            lightest
+        });
+        let lesser = |a: Vec<_>, b: Vec<_>| a.into_iter().zip(b).map(|(a, b)| Ord::min(a, b)).collect();
+        let lightest = lightest.into_iter().reduce(lesser).unwrap_or_else(none).into_iter();
+        let (mut least, mut steps): (Vec<_>, Vec<_>) =
+            lightest.map(|(need, goal)| (need, FirstStep::Arrived(goal))).unzip();
         // A need and its pattern share a word, which is quicker to compare than a pair.
         let entry = |need: i32, pattern: usize| Reverse(i64::from(need) << 32 | pattern as i64);
         let reached = least.iter().enumerate().filter(|(_, need)| **need < OUT_OF_REACH);

@@ -6,7 +6,7 @@ use std::{path::PathBuf, time::Duration};
 
 use anyhow::{Context, Result, ensure};
 use clap::ValueHint;
-use pegsol_analyzer::{Analysis, Estimate, Job, Measures, Outcome, Request, survey::SurveyFolder};
+use pegsol_analyzer::{Analysis, Control, Estimate, Job, Measures, Outcome, Request, survey::SurveyFolder};
 use pegsol_core::Board;
 use serde::Serialize;
 
@@ -66,6 +66,12 @@ pub struct Args {
     /// Only estimate the memory, disk and time that the job needs
     #[arg(long)]
     dry_run: bool,
+    /// With --dry-run: for N ranks, each with these threads and this memory
+    #[arg(long, value_name = "N", requires = "dry_run", value_parser = clap::value_parser!(u16).range(1..))]
+    ranks: Option<u16>,
+    /// Share each census among the ranks that mpirun or srun has started
+    #[arg(long)]
+    mpi: bool,
     /// The form of the output
     #[arg(long, value_enum, default_value_t, ignore_case = true)]
     format: Format,
@@ -80,11 +86,16 @@ struct Estimated<'a> {
 }
 
 pub fn run(args: Args, limits: &Limits) -> Result<Exit> {
+    ensure!(
+        !args.mpi || limits.ranks.is_some(),
+        "this pegsol was built without MPI; install it with `--features mpi`, or leave out --mpi"
+    );
     let found = args.source.entry(&args.source.open(true)?)?.found?;
     let job = args.job(&found.board)?;
     let work = limits.begin(args.engine)?.saving_every(args.save_every);
     if args.dry_run {
-        let estimate = job.estimate(&work.control)?;
+        let estimate = job
+            .estimate(&args.ranks.into_iter().map(usize::from).fold(work.control.clone(), Control::with_rank_count))?;
         output::print(&match args.format {
             Format::Json => output::json_line(&Estimated { estimate: &estimate, notices: &found.notices })?,
             Format::Table => format!("{}\n{estimate}\n", title(&found)),

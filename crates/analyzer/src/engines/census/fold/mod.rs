@@ -21,7 +21,7 @@ use self::{
 use crate::{
     engines::census::{
         kernel::{AnyChunk, AnyKernel, Chunk, Kernel, Spares, Workspace, with_kernel},
-        layout::{ChunkId, LeafKey},
+        layout::{ChunkId, Layout, LeafKey, Link},
         passes::{Built, Marks, Pass, Tables, Within},
         storage::ChunkTally,
     },
@@ -160,6 +160,12 @@ impl Pass for Fold<'_> {
 
     fn begin(&mut self, tables: &Tables, layer: usize) -> Result<Vec<u32>, Halt> {
         Ok(tables.all[self.over.table].layers[layer].chunks.names().collect())
+    }
+
+    fn sources(&self, layout: &Layout, id: ChunkId) -> Vec<(usize, ChunkId)> {
+        let links = layout.graph.links(self.over.group, Forward, id);
+        let both = |link: &Link| [(self.over.table, link.source.chunk), (self.table, link.source.chunk)];
+        links.iter().flat_map(both).chain([(self.over.table, id)]).collect()
     }
 
     fn build(&self, tables: &Tables, id: ChunkId) -> Result<Option<Built>, Halt> {

@@ -16,7 +16,7 @@ use pegsol_core::{Board, Hole, Position, Symmetry};
 
 pub(crate) use self::{
     address::{Address, ChunkId},
-    graph::Link,
+    graph::{Link, LinkSource},
     group::Group,
     key::{DENSE_LOW, LeafKey},
     rim::RESIDUES,

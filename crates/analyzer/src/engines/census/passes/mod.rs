@@ -1,5 +1,6 @@
 //! Passes over a census's layers: how any pass is run, the one that finds positions, and reading a game back.
 
+mod borrow;
 mod count;
 mod gather;
 mod goals;

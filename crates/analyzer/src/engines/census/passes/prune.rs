@@ -140,13 +140,15 @@ impl LeafPruner {
     }
 }
 
-/// Positions that one random jump makes from random leaves of a layer.
+/// Positions that one random jump makes from random leaves of a layer. Each rank samples its own, and may choose
+/// other filters.
 fn sample(tables: &Tables, chunks: &ChunkList, seed: u64) -> Result<Vec<Position>, Halt> {
     /// A chunk may have to be read from disk, so each gives a few positions.
     const PER_CHUNK: usize = 4;
     let (mut random, mut sample) = (fastrand::Rng::with_seed(seed), Vec::new());
+    let own = Vec::from_iter(chunks.0.iter().filter(|(_, chunk)| chunk.lender.is_none()));
     for _ in 0..SAMPLE / PER_CHUNK {
-        let Some((high, stored)) = random.choice(&chunks.0) else { break };
+        let Some((high, stored)) = random.choice(&own) else { break };
         let blob = tables.store.load(stored)?;
         let chunk = AnyChunk::new(tables.layout, *high, &blob);
         for _ in 0..PER_CHUNK {

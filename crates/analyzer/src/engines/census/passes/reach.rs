@@ -12,7 +12,7 @@ use super::{
 use crate::{
     engines::census::{
         kernel::{AnyKernel, Chunk, ChunkBuilder, Kernel, Leaf, Workspace, with_kernel},
-        layout::{Address, ChunkId, Group, Layout, LeafKey},
+        layout::{Address, ChunkId, Group, Layout, LeafKey, LinkSource},
         storage::widen,
     },
     rules::Direction,
@@ -107,8 +107,8 @@ impl<'a> ReachPass<'a> {
         self.intersects || self.reversible && self.direction == Direction::Backward && 2 * layer != self.full.layer
     }
 
-    /// The stored chunks that a chunk must lie within. `None` if one of them is empty.
-    fn bounding_chunks(&self, tables: &Tables, id: ChunkId) -> Result<Option<Vec<BoundingChunk>>, Halt> {
+    /// The chunks that a chunk must lie within: each with its table, and whether it must be complemented.
+    fn bounds_of(&self, layout: &Layout, id: ChunkId) -> Vec<(usize, LinkSource, bool)> {
         let own = Within { table: self.table, group: self.group, consume: false };
         let wanted = match self.bounds {
             _ if self.is_past_middle(id.layer) => vec![(own, true)],
@@ -116,13 +116,21 @@ impl<'a> ReachPass<'a> {
             Some(bounds) => vec![(bounds, false)],
             None => Vec::new(),
         };
-        let load = |(bounds, is_complemented): (Within, bool)| {
+        let find = |(bounds, is_complemented): (Within, bool)| {
             let opposite = ChunkId { layer: self.full.layer - id.layer, high: self.full.high ^ id.high };
-            let source = tables.layout.graph.source(bounds.group, if is_complemented { opposite } else { id });
-            let (symmetry, complement) = (source.symmetry, is_complemented.then_some(self.full.key));
-            Ok(tables.load(bounds.table, source.chunk)?.map(|blob| BoundingChunk { blob, symmetry, complement }))
+            let source = layout.graph.source(bounds.group, if is_complemented { opposite } else { id });
+            (bounds.table, source, is_complemented)
         };
-        wanted.into_iter().map(load).collect()
+        wanted.into_iter().map(find).collect()
+    }
+
+    /// Their content. `None` if one of them is empty.
+    fn bounding_chunks(&self, tables: &Tables, id: ChunkId) -> Result<Option<Vec<BoundingChunk>>, Halt> {
+        let load = |(table, source, is_complemented): (usize, LinkSource, bool)| {
+            let (symmetry, complement) = (source.symmetry, is_complemented.then_some(self.full.key));
+            Ok(tables.load(table, source.chunk)?.map(|blob| BoundingChunk { blob, symmetry, complement }))
+        };
+        self.bounds_of(tables.layout, id).into_iter().map(load).collect()
     }
 
     fn build_with<K: LeafKey, const N: usize>(
@@ -226,6 +234,15 @@ impl Pass for ReachPass<'_> {
         let mut names = tables.layout.graph.successors(self.group, self.direction, layer, |l| layers[l].chunks.names());
         names.extend(self.seeds.listed().iter().filter(|seed| seed.layer == layer).map(|seed| seed.high));
         Ok(in_order(names))
+    }
+
+    fn sources(&self, layout: &Layout, id: ChunkId) -> Vec<(usize, ChunkId)> {
+        let mut sources = Vec::from_iter(self.bounds_of(layout, id).iter().map(|bound| (bound.0, bound.1.chunk)));
+        if !self.is_copy(id.layer) {
+            let links = layout.graph.links(self.group, self.direction, id);
+            sources.extend(links.iter().map(|link| (self.table, link.source.chunk)));
+        }
+        sources
     }
 
     fn build(&self, tables: &Tables, id: ChunkId) -> Result<Option<Built>, Halt> {

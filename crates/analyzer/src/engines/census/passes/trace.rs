@@ -24,12 +24,19 @@ impl Tracer<'_> {
     pub fn moves_to(&self, position: Position) -> Result<Option<u32>, Halt> {
         let layout = self.tables.layout;
         let address = layout.stored(self.group, position).1;
-        let Some(blob) = self.tables.load(self.within, address.chunk())? else { return Ok(None) };
-        let chunk = AnyChunk::new(layout, address.high, &blob);
-        let Some(entry) = chunk.find(address) else { return Ok(None) };
-        let Some(fold) = self.fold else { return Ok(layout.start.len().checked_sub(position.len())) };
-        let Some(moves) = self.tables.all[fold].layers[address.layer].moves.get(address.high) else { return Ok(None) };
-        Ok(self.tables.store.load(moves)?.bytes().get(chunk.row(entry, address.index)).map(|&moves| moves.into()))
+        let row = self.tables.ask(self.tables.all[self.within].get(address.chunk()), |leaves| {
+            let chunk = AnyChunk::new(layout, address.high, leaves);
+            // Finding a row takes a count of the whole chunk.
+            chunk.find(address).map(|entry| self.fold.map_or(0, |_| chunk.row(entry, address.index)))
+        })?;
+        match (row, self.fold) {
+            (None, _) => Ok(None),
+            (Some(_), None) => Ok(layout.start.len().checked_sub(position.len())),
+            (Some(row), Some(fold)) => {
+                let moves = self.tables.all[fold].layers[address.layer].moves.get(address.high);
+                self.tables.ask(moves, |moves| moves.bytes().get(row).map(|&moves| moves.into()))
+            }
+        }
     }
 
     /// A game that ends in `end`, checked by replaying it.

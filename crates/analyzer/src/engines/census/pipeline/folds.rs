@@ -1,7 +1,7 @@
 //! The fold over the winning positions, which gives every goal's solutions, fewest moves and odds.
 //!
-//! Finding the jumps is much of its work, so one fold carries all the values. But rows that wait on disk cost more than
-//! finding the jumps again. So if the rows would not fit, values get folds of their own until they do.
+//! Finding the jumps is much of its work, so one fold carries all the values. But if most rows wait on disk, that costs
+//! more than finding the jumps again. Values then get folds of their own, until the rest are few enough.
 
 use super::{
     counts::CensusGoal,
@@ -20,8 +20,8 @@ use crate::{
     runtime::Halt,
 };
 
-/// The share of the memory that rows may take. The rest is for the positions, and for counts that gain a digit.
-const SHARE_FOR_ROWS: f64 = 2.0 / 3.0;
+/// The rows that a fold needs at once may be this many times the memory.
+const MOST_ROWS: f64 = 2.0;
 
 impl Pipeline<'_> {
     pub(super) fn fold(&mut self, reached: &[CensusGoal]) -> Result<(), Halt> {
@@ -33,6 +33,7 @@ impl Pipeline<'_> {
         if self.tables.all.len() == first_extra && self.tables.all[FOLD].layers.is_empty() {
             let suffices = |measures: &[Measure]| measures.len() == 1 || self.rows_fit(measures);
             let apart = (0..APART.len()).find(|&apart| suffices(&together(apart))).unwrap_or(APART.len());
+            let apart = self.tables.crew.share(apart)?.into_iter().max().unwrap_or(apart);
             self.tables.all.resize_with(first_extra + apart, Table::default);
         }
         for (table, measure) in (first_extra..self.tables.all.len()).zip(APART) {
@@ -46,14 +47,14 @@ impl Pipeline<'_> {
         Widths::new(|measure| measures.contains(&measure), self.layout.board.hole_count())
     }
 
-    /// Whether memory holds the layers of rows that a fold needs at once.
+    /// Whether memory holds enough of the layers of rows that a fold needs at once.
     fn rows_fit(&self, measures: &[Measure]) -> bool {
         let layers = &self.tables.all[WINNING].layers;
         let windows = layers.windows(layers.len().min(self.layout.graph.window() + 1));
         let positions = windows.map(|window| window.iter().map(|layer| layer.tally.positions as f64).sum());
-        let rows = positions.fold(0.0, f64::max) / self.layout.symmetries.len() as f64;
+        let rows = positions.fold(0.0, f64::max) / (self.layout.symmetries.len() * self.tables.crew.count()) as f64;
         let row_bytes = self.widths(measures).total() * size_of::<u64>();
-        rows * row_bytes as f64 <= SHARE_FOR_ROWS * self.tables.store.budget() as f64
+        rows * row_bytes as f64 <= MOST_ROWS * self.tables.store.budget() as f64
     }
 
     /// Carries `measures` in `table`, and reports those that are asked.

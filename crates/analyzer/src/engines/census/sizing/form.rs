@@ -35,6 +35,10 @@ const MANY_CHUNKS: usize = 14;
 const CLASSIC_SIZES: RangeInclusive<usize> = 25..=41;
 /// Chunks with fewer low holes are so small that their overhead takes the memory that they would save.
 const FEWEST_LOW: usize = 10;
+/// With fewer than this, it takes the time that more threads would save.
+const FEWEST_LOW_FOR_WORKERS: usize = 8;
+/// Chunks differ much in size, so each thread needs this many names for none to wait long at the end of a layer.
+const CHUNKS_PER_WORKER: usize = 8;
 /// The chunks being built may take one part in so many of the memory. The finished ones need the rest.
 const WORKING_SHARE: f64 = 3.0;
 
@@ -58,13 +62,24 @@ pub(crate) fn max_leaves(split: &Split) -> Option<u64> {
     (!split.dense && split.high.len() < MANY_CHUNKS).then_some(trial.max_leaves)
 }
 
-/// The largest form for a question, with chunks small enough for `memory` if possible.
-pub(crate) fn largest(board: &Board, start: Position, question: &StoredQuestion, memory: u64) -> Layout {
-    let threads = rayon::current_num_threads();
+/// The largest form for a question, if possible with chunks small enough for `memory` and many enough for the `workers`.
+pub(crate) fn largest(
+    board: &Board,
+    start: Position,
+    question: &StoredQuestion,
+    memory: u64,
+    workers: usize,
+) -> Layout {
+    let threads = rayon::current_num_threads().min(workers);
     let mut dense = None;
-    for split in (FEWEST_LOW..=DENSE_LOW).rev().step_by(2).map_while(|low| Split::dense(board, start, low)) {
+    let mut most_low = DENSE_LOW;
+    while let Some(split) = Split::dense(board, start, most_low) {
         let layout = dense.insert(Layout::new(board, start, split));
-        if Size::of(layout, question).least_memory(threads) * WORKING_SHARE < memory as f64 {
+        let fits = Size::of(layout, question).least_memory(threads) * WORKING_SHARE < memory as f64;
+        let chunks = (1 << layout.high_holes.len()) / layout.symmetries.len();
+        most_low = most_low.min(layout.low_holes.len()).saturating_sub(1);
+        let has_enough_chunks = workers <= 2 || chunks >= CHUNKS_PER_WORKER * workers;
+        if fits && has_enough_chunks || most_low < if fits { FEWEST_LOW_FOR_WORKERS } else { FEWEST_LOW } {
             break;
         }
     }

@@ -26,6 +26,8 @@ const PER_LEAF: [f64; 3] = [4.0, 3.0, 4.0];
 /// The work of a fold for each position and each of the board's jumps, and the extra for each word in a row.
 const PER_POSITION: f64 = 1.1;
 const PER_WORD: f64 = 0.2;
+/// A fold with more bytes of rows than this waits longer for them, by the second figure.
+const LARGE_FOLD: (f64, f64) = (1e9, 1.6);
 /// Winning positions are spread thinly. Their share of the leaves is this many times their share of the positions.
 const SPREAD: f64 = 8.0;
 
@@ -33,7 +35,7 @@ const SPREAD: f64 = 8.0;
 const PER_SAMPLE: f64 = 400e3;
 const SAMPLE_SHARE: f64 = 100.0;
 /// A smaller sample is no better than a typical figure, and a larger one is more exact than the rest of the model.
-const SAMPLE_SIZES: (usize, usize) = (32, 256);
+const SAMPLE_SIZES: (usize, usize) = (32, 1024);
 
 /// For a class larger than this, trying to list the game takes comparatively no time.
 const WORTH_LISTING: f64 = 1e9;
@@ -98,7 +100,8 @@ impl Needs {
             };
         let moves_bytes = if asked.wants(Measure::Shortest) { 1.0 } else { 0.0 };
         let fold_bytes = folded * (size.row_bytes * size.fold_window + moves_bytes);
-        let per_position = PER_POSITION + PER_WORD * size.row_bytes / 8.0;
+        let waiting = if fold_bytes > LARGE_FOLD.0 { LARGE_FOLD.1 } else { 1.0 };
+        let per_position = (PER_POSITION + PER_WORD * size.row_bytes / 8.0) * waiting;
         Self {
             least_memory: size.least_memory(rayon::current_num_threads())
                 + size.chunks * size.window * CHUNK_OVERHEAD as f64,
@@ -107,6 +110,11 @@ impl Needs {
             fold_work: jumps * folded * per_position,
             is_upper_bound: !is_nearly_full(&layout.board, layout.start),
         }
+    }
+
+    /// The memory with which it needs no disk.
+    pub fn bytes(&self) -> f64 {
+        self.least_memory + self.tables
     }
 
     /// What this and `next` need, one after the other.

@@ -6,7 +6,7 @@ use crate::{
     engines::{Question, beam::beam},
     model::Limit,
     rules::AnyRules,
-    runtime::Control,
+    runtime::{Control, parallel::map_parallel},
 };
 
 /// The beam's width, and the variant of its heuristic that does best on scattered pegs.
@@ -47,13 +47,18 @@ impl Shares {
         };
         let draws = (0..count * MOST_DRAWS).map(|_| Position::from_bits(random.u128(..)) & board.full());
         let sample: Vec<_> = draws.filter(|&position| board.classes().of(position) == class).take(count).collect();
+        let judge = |&position: &Position| {
+            let is_reachable = solves(board.complement(position), Goal::Pattern(board.complement(*start)))?;
+            let mut tries = goals.iter().take(MOST_GOALS).map(|&(goal, _)| solves(position, goal));
+            Ok::<_, Limit>((
+                is_reachable,
+                is_reachable && tries.find(|solved| *solved != Ok(false)).transpose()?.is_some(),
+            ))
+        };
         let (mut reachable, mut winning) = (0, 0);
-        for &position in &sample {
-            if solves(board.complement(position), Goal::Pattern(board.complement(*start)))? {
-                reachable += 1;
-                let mut tries = goals.iter().take(MOST_GOALS).map(|&(goal, _)| solves(position, goal));
-                winning += u32::from(tries.find(|solved| *solved != Ok(false)).transpose()?.is_some());
-            }
+        for judged in map_parallel(&sample, judge) {
+            let (is_reachable, wins) = judged?;
+            (reachable, winning) = (reachable + u32::from(is_reachable), winning + u32::from(wins));
         }
         // Finding none shows only that the share is small, so it counts as half of one.
         let share = |found: u32| (f64::from(found) + 0.5) / count as f64;

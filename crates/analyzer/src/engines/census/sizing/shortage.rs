@@ -5,29 +5,32 @@ use std::{fmt, io, path::Path};
 use bytesize::ByteSize;
 
 use super::needs::Needs;
-use crate::engines::census::storage::temporary_folder;
 
 /// Tables larger than a petabyte are beyond any machine that could be advised.
 pub(crate) const BEYOND_ANY_MACHINE: f64 = 1e15;
 
 pub(crate) struct Shortage<'a> {
     pub needs: Needs,
+    /// That of each rank.
     pub memory: u64,
+    pub ranks: usize,
     /// The free bytes on the disk, or why it cannot be used.
     pub disk: io::Result<u64>,
     /// Where the census writes, if not in the temporary folder.
     pub folder: Option<&'a Path>,
+    pub temporary: &'a Path,
 }
 
 impl fmt::Display for Shortage<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (least, tables, memory) =
-            (size(self.needs.least_memory), size(self.needs.tables), size(self.memory as f64));
+            (size(self.needs.least_memory), size(self.needs.tables), size(self.memory as f64 * self.ranks as f64));
         let place = match self.folder {
             Some(folder) => folder.display().to_string(),
-            None => format!("the temporary folder {}", temporary_folder().display()),
+            None => format!("the temporary folder {}", self.temporary.display()),
         };
-        let lacks_memory = self.needs.least_memory > self.memory as f64;
+        let spare = (self.memory as f64 - self.needs.least_memory) * self.ranks as f64;
+        let lacks_disk = |&disk: &u64| self.needs.tables > spare.max(0.0) + disk as f64;
         match &self.disk {
             Ok(_) if self.needs.tables > BEYOND_ANY_MACHINE => {
                 write!(f, "the census would need up to {tables} of memory or disk, which no machine has; ask for less")
@@ -37,7 +40,11 @@ impl fmt::Display for Shortage<'_> {
                 "the census would need an estimated {least} of memory and up to {tables} more in memory or on disk, \
                  and has {memory} of memory and {} of disk in {place}; {}, or ask for less",
                 size(*disk as f64),
-                if lacks_memory { "raise the memory limit" } else { "raise the memory limit, use a larger disk" },
+                if spare < 0.0 && !lacks_disk(disk) {
+                    "raise the memory limit"
+                } else {
+                    "use a larger disk or more memory"
+                },
             ),
             Err(cause) => write!(
                 f,
@@ -53,7 +60,7 @@ fn remedy(cause: &io::Error) -> &'static str {
     const TOO_MANY_OPEN_FILES: i32 = 24;
     match cause.kind() {
         io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded | io::ErrorKind::FileTooLarge => {
-            "free some space there, or set TMPDIR to a folder on a larger disk"
+            "free some space there, or set TMPDIR or the scratch folder to one on a larger disk"
         }
         _ if cfg!(unix) && cause.raw_os_error() == Some(TOO_MANY_OPEN_FILES) => "raise the limit on open files",
         _ => "set TMPDIR to a folder that exists and can be written",
@@ -74,12 +81,12 @@ mod tests {
 
     fn message(tables: f64, disk: io::Result<u64>) -> String {
         let needs = Needs { least_memory: 1e7, tables, ..Needs::default() };
-        Shortage { needs, memory: 1 << 30, disk, folder: None }.to_string()
+        Shortage { needs, memory: 1 << 30, ranks: 1, disk, folder: None, temporary: Path::new("/tmp") }.to_string()
     }
 
     #[test]
     fn advice_fits_the_cause() {
-        assert!(message(1e11, Ok(1 << 30)).ends_with("raise the memory limit, use a larger disk, or ask for less"));
+        assert!(message(1e11, Ok(1 << 30)).ends_with("use a larger disk or more memory, or ask for less"));
         assert!(
             message(3e19, Ok(1 << 30)).ends_with("3e19 bytes of memory or disk, which no machine has; ask for less")
         );

@@ -6,6 +6,7 @@ mod layer_file;
 mod save_rate;
 mod setup;
 mod store;
+mod stored_chunk;
 mod table;
 mod tally;
 mod temporary;
@@ -14,8 +15,9 @@ pub(crate) use self::{
     checkpoint::{Checkpoint, CheckpointFolder, report_damage},
     chunk_file::ChunkFile,
     setup::{APART, CensusSetup, Purpose, StoredQuestion},
-    store::{CHUNK_OVERHEAD, Store, StoredChunk},
+    store::{CHUNK_OVERHEAD, Store},
+    stored_chunk::{Home, StoredChunk},
     table::{ChunkList, Layer, Part, Table, label},
     tally::{Arrival, ChunkTally, widen},
-    temporary::{TemporaryFile, free_disk, temporary_folder},
+    temporary::{free_disk, temporary_folder},
 };

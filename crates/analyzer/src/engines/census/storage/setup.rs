@@ -29,8 +29,8 @@ pub(crate) struct CensusSetup {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct StoredQuestion {
-    board: BoardInfo,
-    start: u128,
+    pub board: BoardInfo,
+    pub start: u128,
     pub reachable: bool,
     pub levels: bool,
     pub first_jumps: bool,

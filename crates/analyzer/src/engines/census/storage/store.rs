@@ -4,75 +4,27 @@ use std::{
     collections::VecDeque,
     sync::{
         Arc, Mutex, Weak,
-        atomic::{AtomicUsize, Ordering::Relaxed},
+        atomic::{AtomicBool, Ordering::Relaxed},
     },
 };
 
-use super::chunk_file::{ChunkFile, Extent};
+use super::{
+    chunk_file::Extent,
+    stored_chunk::{Common, Home, StoredChunk},
+    temporary::{TemporaryFile, temporary_folder},
+};
 use crate::{
     model::Limit,
     runtime::{
-        Halt, lock,
-        slab::{Blob, Cutter, Leftovers, Pool},
+        Control, Halt, lock,
+        slab::{Blob, Cutter, Pool},
     },
 };
 
 /// Bytes that a chunk costs even when it is on disk: its handle, and its entry in a checkpoint.
 pub(crate) const CHUNK_OVERHEAD: usize = 400;
 /// When memory is short, chunks that were read back get one part in this many.
-const RELOADED_SHARE: usize = 6;
-
-/// A finished chunk, which is in memory, on disk or both.
-pub(crate) struct StoredChunk {
-    /// Says which chunk this is. It seeds the checksum, so no other chunk can pass for this one.
-    label: u64,
-    pub file: Arc<ChunkFile>,
-    copies: Mutex<Copies>,
-    usage: Arc<Usage>,
-}
-
-struct Copies {
-    in_memory: Option<Arc<Blob>>,
-    on_disk: Option<Extent>,
-}
-
-#[derive(Default)]
-struct Usage {
-    chunks: AtomicUsize,
-    /// The bytes of the chunks that are not on disk.
-    unsaved: AtomicUsize,
-}
-
-impl StoredChunk {
-    /// The bytes that [`save`](Self::save) would have to write.
-    pub fn unsaved(&self) -> usize {
-        match &*lock(&self.copies) {
-            Copies { in_memory: Some(blob), on_disk: None } => blob.bytes().len(),
-            _ => 0,
-        }
-    }
-
-    /// Where it is on disk, after writing it if need be.
-    pub fn save(&self) -> Result<Extent, Halt> {
-        let mut copies = lock(&self.copies);
-        if let (None, Some(blob)) = (copies.on_disk, &copies.in_memory) {
-            let extent = self.file.write(blob, self.label)?;
-            self.usage.unsaved.fetch_sub(blob.bytes().len(), Relaxed);
-            copies.on_disk = Some(extent);
-        }
-        Ok(copies.on_disk.expect("a chunk is in memory or on disk"))
-    }
-}
-
-impl Drop for StoredChunk {
-    fn drop(&mut self) {
-        self.usage.unsaved.fetch_sub(self.unsaved(), Relaxed);
-        self.usage.chunks.fetch_sub(1, Relaxed);
-        if let Some(extent) = lock(&self.copies).on_disk {
-            self.file.free(extent);
-        }
-    }
-}
+const RELOADED_SHARE: usize = 3;
 
 /// Chunks with their sizes, in the order in which they came into memory. Evicting them in that order frees whole slabs.
 #[derive(Default)]
@@ -82,9 +34,9 @@ struct EvictionQueue {
 }
 
 impl EvictionQueue {
-    fn push(&mut self, chunk: &Arc<StoredChunk>, bytes: usize) {
-        self.chunks.push_back((Arc::downgrade(chunk), bytes));
-        self.bytes += bytes;
+    fn push(&mut self, chunk: &Arc<StoredChunk>) {
+        self.chunks.push_back((Arc::downgrade(chunk), chunk.bytes));
+        self.bytes += chunk.bytes;
     }
 
     fn pop(&mut self) -> Option<Weak<StoredChunk>> {
@@ -115,29 +67,46 @@ pub(crate) struct Store {
     /// Bytes above which the chunks' overhead alone stops the census.
     ceiling: usize,
     pool: Arc<Pool>,
-    usage: Arc<Usage>,
-    /// These three kinds of chunk are dropped at different times, so they must not share slabs.
+    common: Arc<Common>,
+    /// Whether any chunk has been left out of memory.
+    uses_disk: AtomicBool,
+    /// These four kinds of chunk are dropped at different times, so they must not share slabs.
     new_data: Mutex<Cutter>,
     new_moves: Mutex<Cutter>,
     reloaded: Mutex<Cutter>,
+    borrowed: Mutex<Cutter>,
     in_memory: Mutex<InMemory>,
 }
 
 impl Store {
-    pub fn new(budget: usize, ceiling: usize, leftovers: &Leftovers) -> Self {
-        let pool = Pool::new(budget, leftovers);
-        let [new_data, new_moves, reloaded] = [(); 3].map(|()| Mutex::new(Cutter::new(&pool)));
-        let (usage, in_memory) = Default::default();
-        Self { budget, ceiling, pool, usage, new_data, new_moves, reloaded, in_memory }
+    pub fn new(budget: usize, ceiling: usize, control: &Control) -> Self {
+        let pool = Pool::new(budget, &control.leftovers);
+        let [new_data, new_moves, reloaded, borrowed] = [(); 4].map(|()| Mutex::new(Cutter::new(&pool)));
+        let (temporary, spills_apart) = (TemporaryFile::new(temporary_folder(control)), control.scratch().is_some());
+        let common = Arc::new(Common { temporary, spills_apart, chunks: 0.into(), unsaved: 0.into() });
+        let (uses_disk, in_memory) = Default::default();
+        Self { budget, ceiling, pool, common, uses_disk, new_data, new_moves, reloaded, borrowed, in_memory }
     }
 
     pub fn budget(&self) -> usize {
         self.budget
     }
 
+    pub fn bytes_in_use(&self) -> usize {
+        self.pool.bytes_in_use()
+    }
+
+    pub fn uses_disk(&self) -> bool {
+        self.uses_disk.load(Relaxed)
+    }
+
+    pub fn temporary(&self) -> &TemporaryFile {
+        &self.common.temporary
+    }
+
     /// Bytes that a checkpoint would have to write.
     pub fn unsaved(&self) -> usize {
-        self.usage.unsaved.load(Relaxed)
+        self.common.unsaved.load(Relaxed)
     }
 
     /// At least `words` words, which may hold anything, for a new chunk of leaves or values.
@@ -150,56 +119,59 @@ impl Store {
         self.allocate_from(&self.new_moves, words)
     }
 
+    /// The same for a copy of another rank's chunk.
+    pub fn allocate_copy(&self, chunk: &StoredChunk) -> Result<Blob, Halt> {
+        self.allocate_from(&self.borrowed, chunk.bytes / size_of::<u64>())
+    }
+
     fn allocate_from(&self, cutter: &Mutex<Cutter>, words: usize) -> Result<Blob, Halt> {
         self.make_room()?;
         Ok(lock(cutter).cut(words)?)
     }
 
-    /// Takes a new chunk, which will go to `file` if it must be written.
-    pub fn insert(&self, blob: Blob, file: &Arc<ChunkFile>, label: u64) -> Arc<StoredChunk> {
-        let bytes = blob.bytes().len();
-        self.usage.unsaved.fetch_add(bytes, Relaxed);
-        let chunk = self.register(file, label, Copies { in_memory: Some(Arc::new(blob)), on_disk: None });
-        lock(&self.in_memory).built.push(&chunk, bytes);
+    /// Takes a chunk that this rank has built.
+    pub fn insert(&self, blob: Blob, home: Home, label: u64) -> Arc<StoredChunk> {
+        let chunk = self.register(home, label, blob.bytes().len());
+        self.keep(&chunk, blob);
         chunk
     }
 
-    /// Takes a chunk that a checkpoint left on disk.
-    pub fn adopt(&self, extent: Extent, file: &Arc<ChunkFile>, label: u64) -> Arc<StoredChunk> {
-        self.register(file, label, Copies { in_memory: None, on_disk: Some(extent) })
+    /// Takes a chunk whose content is elsewhere.
+    pub fn register(&self, home: Home, label: u64, bytes: usize) -> Arc<StoredChunk> {
+        StoredChunk::new(&self.common, home, label, bytes, None)
     }
 
-    fn register(&self, file: &Arc<ChunkFile>, label: u64, copies: Copies) -> Arc<StoredChunk> {
-        self.usage.chunks.fetch_add(1, Relaxed);
-        Arc::new(StoredChunk { label, file: Arc::clone(file), copies: copies.into(), usage: Arc::clone(&self.usage) })
+    /// Takes a chunk that a checkpoint left on disk.
+    pub fn adopt(&self, home: Home, label: u64, extent: Extent) -> Arc<StoredChunk> {
+        self.uses_disk.store(true, Relaxed);
+        let bytes = (extent.words as usize).saturating_mul(size_of::<u64>());
+        StoredChunk::new(&self.common, home, label, bytes, Some(extent))
+    }
+
+    /// Takes the content of a chunk.
+    pub fn keep(&self, chunk: &Arc<StoredChunk>, blob: Blob) {
+        chunk.put_in_memory(blob);
+        lock(&self.in_memory).built.push(chunk);
     }
 
     pub fn load(&self, chunk: &Arc<StoredChunk>) -> Result<Arc<Blob>, Halt> {
-        let mut copies = lock(&chunk.copies);
-        if let Some(blob) = &copies.in_memory {
-            return Ok(Arc::clone(blob));
+        let (blob, was_read) = chunk.load(|| Ok(lock(&self.reloaded).cut(chunk.bytes / size_of::<u64>())?))?;
+        if was_read {
+            lock(&self.in_memory).reloaded.push(chunk);
+            self.make_room()?;
         }
-        let extent = copies.on_disk.expect("a chunk is in memory or on disk");
-        let mut blob = lock(&self.reloaded).cut(extent.words as usize)?;
-        chunk.file.read(extent, chunk.label, &mut blob)?;
-        let blob = Arc::clone(copies.in_memory.insert(Arc::new(blob)));
-        drop(copies);
-        lock(&self.in_memory).reloaded.push(chunk, blob.bytes().len());
-        self.make_room()?;
         Ok(blob)
     }
 
     fn overhead(&self) -> usize {
-        self.usage.chunks.load(Relaxed) * CHUNK_OVERHEAD
+        self.common.chunks.load(Relaxed) * CHUNK_OVERHEAD
     }
 
     fn make_room(&self) -> Result<(), Halt> {
         while self.pool.bytes_in_use() + self.overhead() > self.budget {
             let Some(oldest) = self.next_to_evict() else { break };
-            if let Some(chunk) = oldest.upgrade() {
-                chunk.save()?;
-                lock(&chunk.copies).in_memory = None;
-            }
+            self.uses_disk.store(true, Relaxed);
+            oldest.upgrade().iter().try_for_each(|chunk| chunk.evict())?;
         }
         Ok(())
     }
@@ -214,7 +186,7 @@ impl Store {
     pub fn tidy(&self) -> Result<(), Limit> {
         let InMemory { built, reloaded } = &mut *lock(&self.in_memory);
         // Waiting until a fifth of the entries are stale keeps the cost in proportion to the chunks that were dropped.
-        if built.chunks.len() + reloaded.chunks.len() > self.usage.chunks.load(Relaxed) * 5 / 4 {
+        if built.chunks.len() + reloaded.chunks.len() > self.common.chunks.load(Relaxed) * 5 / 4 {
             built.forget_dropped();
             reloaded.forget_dropped();
         }
@@ -229,18 +201,17 @@ mod tests {
     #[test]
     fn reading_old_chunks_back_leaves_the_newest_in_memory() {
         const WORDS: usize = 8 << 10;
-        let store = Store::new(60 * WORDS * 8, usize::MAX, &Leftovers::default());
-        let file = Arc::new(ChunkFile::Temporary(Arc::default()));
+        let store = Store::new(60 * WORDS * 8, usize::MAX, &Control::default());
         let insert = |number| {
             let mut blob = store.allocate(WORDS).unwrap();
             blob.words_mut().fill(number);
-            store.insert(blob, &file, number)
+            store.insert(blob, Home::Here, number)
         };
         let chunks: Vec<_> = (0..80).map(insert).collect();
         for (chunk, number) in chunks.iter().zip(0..).cycle().take(3 * chunks.len()) {
             assert_eq!(store.load(chunk).unwrap().words(), [number; WORDS]);
         }
-        let never_written = chunks.iter().rev().take_while(|chunk| chunk.unsaved() > 0).count();
-        assert!((45..=60).contains(&never_written), "{never_written} chunks stayed in memory");
+        let newest = chunks.iter().rev().take_while(|chunk| chunk.is_in_memory()).count();
+        assert!((35..=60).contains(&newest), "{newest} chunks stayed in memory");
     }
 }

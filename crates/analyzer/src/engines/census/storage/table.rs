@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{store::StoredChunk, tally::ChunkTally};
+use super::{stored_chunk::StoredChunk, tally::ChunkTally};
 use crate::engines::census::layout::ChunkId;
 
 /// The two kinds of chunk in a [`Layer`].
@@ -58,10 +58,8 @@ impl Layer {
 pub(crate) struct Table {
     /// By weight; empty until the pass begins.
     pub layers: Vec<Layer>,
-    /// How many layers are finished, in the pass's direction.
+    /// How many layers are finished, in the pass's direction. The next may have some of its chunks.
     pub finished: usize,
-    /// In the next layer, the chunks with lesser names are finished.
-    pub next_high: u32,
 }
 
 impl Table {

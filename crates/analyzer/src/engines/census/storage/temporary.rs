@@ -1,15 +1,21 @@
-//! The one unnamed file that takes what does not fit in memory, when there is no job folder.
+//! The one unnamed file that takes what does not fit in memory, unless that goes to a job's folder.
 
 use std::{
     collections::BTreeMap,
-    env, io,
+    env,
+    fs::File,
+    io,
     path::{Path, PathBuf},
     sync::{Arc, Mutex},
 };
 
 use positioned_io::{RandomAccessFile, ReadAt, WriteAt};
 
-use crate::{model::Limit, runtime::lock};
+use super::chunk_file::{ChunkFile, Extent};
+use crate::{
+    model::Limit,
+    runtime::{Control, Halt, lock},
+};
 
 /// Other programs share the temporary folder's disk, so this much of it is left free.
 const DISK_RESERVE: u64 = 512 << 20;
@@ -18,35 +24,49 @@ const DISK_STRETCH: u64 = 64 << 20;
 
 /// The file only stands in for memory, so any trouble with it is the memory limit. [`trouble`](Self::trouble) then
 /// gives the cause.
-#[derive(Default)]
 pub(crate) struct TemporaryFile {
-    /// Created when first written to.
-    file: Mutex<Option<Arc<RandomAccessFile>>>,
+    folder: PathBuf,
+    /// Created when first written to. The second handle is for hints.
+    file: Mutex<Option<Arc<(RandomAccessFile, File)>>>,
     space: Mutex<Space>,
     trouble: Mutex<Option<io::Error>>,
 }
 
-impl TemporaryFile {
-    /// Returns the offset at which it wrote.
-    pub fn write(&self, bytes: &[u8]) -> Result<u64, Limit> {
+impl ChunkFile for TemporaryFile {
+    fn path(&self) -> PathBuf {
+        self.folder.clone()
+    }
+
+    fn write_bytes(&self, bytes: &[u8]) -> Result<u64, Halt> {
         let write = || {
             let (file, length) = (self.open()?, bytes.len() as u64);
             let (offset, is_new) = lock(&self.space).take(length);
-            if is_new && offset / DISK_STRETCH != (offset + length) / DISK_STRETCH && free_disk(None)? == 0 {
+            let is_due = is_new && offset / DISK_STRETCH != (offset + length) / DISK_STRETCH;
+            if is_due && fs4::available_space(&self.folder)? <= DISK_RESERVE {
                 return Err(io::ErrorKind::StorageFull.into());
             }
-            (&*file).write_all_at(offset, bytes).map(|()| offset)
+            (&file.0).write_all_at(offset, bytes).map(|()| offset)
         };
         write().map_err(|error| self.note(error))
     }
 
-    pub fn read(&self, offset: u64, bytes: &mut [u8]) -> Result<(), Limit> {
-        self.open().and_then(|file| file.read_exact_at(offset, bytes)).map_err(|error| self.note(error))
+    fn read_bytes(&self, offset: u64, bytes: &mut [u8]) -> Result<(), Halt> {
+        self.open().and_then(|file| file.0.read_exact_at(offset, bytes)).map_err(|error| self.note(error))
+    }
+
+    fn read_ahead(&self, extent: Extent) {
+        self.open().iter().for_each(|file| extent.read_ahead(&file.1));
+    }
+}
+
+impl TemporaryFile {
+    pub fn new(folder: PathBuf) -> Self {
+        Self { folder, file: Mutex::default(), space: Mutex::default(), trouble: Mutex::default() }
     }
 
     /// Lets later writes use these bytes.
-    pub fn free(&self, offset: u64, length: u64) {
-        lock(&self.space).give_back(offset, length);
+    pub fn free(&self, extent: Extent) {
+        lock(&self.space).give_back(extent.offset, extent.length);
     }
 
     /// Why the file failed, if it did.
@@ -54,18 +74,18 @@ impl TemporaryFile {
         lock(&self.trouble).take()
     }
 
-    fn open(&self) -> io::Result<Arc<RandomAccessFile>> {
+    fn open(&self) -> io::Result<Arc<(RandomAccessFile, File)>> {
         let mut slot = lock(&self.file);
         if let Some(file) = &*slot {
             return Ok(Arc::clone(file));
         }
-        let file = RandomAccessFile::try_new(tempfile::tempfile_in(temporary_folder())?)?;
-        Ok(Arc::clone(slot.insert(Arc::new(file))))
+        let file = tempfile::tempfile_in(&self.folder)?;
+        Ok(Arc::clone(slot.insert(Arc::new((RandomAccessFile::try_new(file.try_clone()?)?, file)))))
     }
 
-    fn note(&self, error: io::Error) -> Limit {
+    fn note(&self, error: io::Error) -> Halt {
         lock(&self.trouble).get_or_insert(error);
-        Limit::Memory
+        Limit::Memory.into()
     }
 }
 
@@ -101,16 +121,21 @@ impl Space {
 }
 
 /// `/tmp` is often memory, which would defeat the limit, so `/var/tmp` is the default where it exists.
-pub(crate) fn temporary_folder() -> PathBuf {
-    let on_disk = Path::new("/var/tmp");
-    if env::var_os("TMPDIR").is_none() && on_disk.is_dir() { on_disk.to_owned() } else { env::temp_dir() }
+pub(crate) fn temporary_folder(control: &Control) -> PathBuf {
+    match (control.scratch(), Path::new("/var/tmp")) {
+        (Some(scratch), _) => scratch.to_owned(),
+        (None, on_disk) if env::var_os("TMPDIR").is_none() && on_disk.is_dir() => on_disk.to_owned(),
+        _ => env::temp_dir(),
+    }
 }
 
-/// Bytes that a census may write in `folder`, which need not exist yet, or else in the temporary folder.
-pub(crate) fn free_disk(folder: Option<&Path>) -> io::Result<u64> {
-    match folder {
+/// Bytes of tables that a census may write, if it saves its checkpoints in `folder`, which need not exist yet.
+pub(crate) fn free_disk(folder: Option<&Path>, control: &Control) -> io::Result<u64> {
+    match folder.filter(|_| control.scratch().is_none()) {
         Some(folder) => fs4::available_space(folder.ancestors().find(|path| path.exists()).unwrap_or(Path::new("."))),
-        None => fs4::available_space(temporary_folder()).map(|bytes| bytes.saturating_sub(DISK_RESERVE)),
+        // Each rank is taken to have a disk like this one.
+        None => fs4::available_space(temporary_folder(control))
+            .map(|bytes| bytes.saturating_sub(DISK_RESERVE).saturating_mul(control.rank_count() as u64)),
     }
 }
 

@@ -160,11 +160,12 @@ fn the_rest_of_a_question_uses_the_checkpoint_of_the_whole() {
 
 /// The fixture of version 3 has an overhang. `PEGSOL_UPDATE=1` writes a fixture that is missing.
 #[test]
-fn checkpoints_of_versions_1_and_3_open() {
+fn checkpoints_of_versions_1_3_and_4_open() {
     let board = Board::named("triangle28").unwrap();
     let start = board.holes_named("a1 a2 b2 a3 b3 c3 a4 b4 d4").unwrap();
     let question = Question { goals: vec![(Goal::PegsLeft(2), Measures::all())], ..Question::new(&board, start) };
-    for (version, game) in [(1, &small_game()), (3, &PlainGame::new(question, usize::MAX).unwrap())] {
+    for (version, game) in [(1, &small_game()), (3, &PlainGame::new(question, usize::MAX).unwrap()), (4, &small_game())]
+    {
         let (_folder, scratch) = &scratch();
         let whole = finish(game, scratch).steps;
         if !fixture(version).exists() && std::env::var_os("PEGSOL_UPDATE").is_some() {
@@ -197,7 +198,7 @@ fn a_damaged_file_is_named_and_recomputed() {
 fn a_newer_checkpoint_is_left_alone() {
     let (game, (_folder, scratch)) = &(small_game(), scratch());
     let files = copy_fixture(1, scratch);
-    Format { version: 4, ..FORMAT }.write(files.last().unwrap(), b"?").unwrap();
+    Format { version: 5, ..FORMAT }.write(files.last().unwrap(), b"?").unwrap();
     assert!(matches!(run_within(None, game, usize::MAX, scratch), Err(Halt::Failed(Error::Folder(_)))));
     assert!(files.iter().all(|file| file.exists()));
 }

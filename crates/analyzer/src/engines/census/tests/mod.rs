@@ -1,5 +1,6 @@
 mod checkpoints;
 mod purposes;
+mod ranks;
 
 use std::{collections::HashSet, path::Path};
 

@@ -1,5 +1,7 @@
 //! The best positions that a beam has found after some number of moves.
 
+use crate::runtime::parallel::sort_and_dedup;
+
 /// A position with its score. Better ones sort first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Ranked {
@@ -39,24 +41,22 @@ impl<'a> BeamLayer<'a> {
         self.cutoff.unwrap_or(i32::MAX)
     }
 
-    /// Takes in more positions. `sort` is a sort on one thread or on all.
-    pub fn add(&mut self, positions: &[Ranked], sort: fn(&mut [Ranked])) {
+    pub fn add(&mut self, positions: &[Ranked]) {
         self.positions.extend_from_slice(positions);
         if self.positions.len() > 2 * self.width {
-            self.trim(sort);
+            self.trim();
         }
     }
 
     /// The positions in order, and whether any were left out.
-    pub fn finish(mut self, sort: fn(&mut [Ranked])) -> (Vec<Ranked>, bool) {
-        self.trim(sort);
+    pub fn finish(mut self) -> (Vec<Ranked>, bool) {
+        self.trim();
         self.positions.shrink_to_fit();
         (self.positions, self.cutoff.is_some())
     }
 
-    fn trim(&mut self, sort: fn(&mut [Ranked])) {
-        sort(&mut self.positions);
-        self.positions.dedup();
+    fn trim(&mut self) {
+        sort_and_dedup(&mut self.positions);
         let mut parents = self.parents.iter().peekable();
         self.positions.retain(|position| {
             while parents.next_if(|&parent| parent < position).is_some() {}

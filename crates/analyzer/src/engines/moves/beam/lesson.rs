@@ -139,10 +139,10 @@ impl<'a> Lessons<'a> {
                         }
                     }
                 }
-                next.add(&children, <[_]>::sort_unstable);
+                next.add(&children);
                 examples.push((parent.position(), if best.is_finite() { 1.0 + best } else { self.charge(parent) }));
             }
-            parents = next.finish(<[_]>::sort_unstable).0;
+            parents = next.finish().0;
         }
         Ok((examples, effort))
     }

@@ -3,7 +3,6 @@
 use std::collections::VecDeque;
 
 use pegsol_core::{Position, Solution};
-use rayon::prelude::*;
 
 use super::{
     layer::{BeamLayer, Ranked},
@@ -19,11 +18,12 @@ use crate::{
 };
 
 /// The parents of one task: a fraction of a millisecond.
-const TASK: usize = 128;
-/// A layer is expanded in this many rounds. Each tightens the score that later children must beat.
-const ROUNDS: usize = 32;
-/// The layer being built holds up to twice the width, in a list that doubles.
-const WAITING_LAYERS: usize = 4;
+const TASK: usize = 64;
+/// A layer is expanded in rounds, each of which tightens the score that later children must beat. The first has one part in
+/// so many of a full layer, and each next one twice as much.
+const FIRST_ROUND: usize = 16;
+/// The layer being built holds up to twice the width, in a list that doubles, and is sorted in as much again.
+const WAITING_LAYERS: usize = 7;
 
 /// What a pass came to.
 pub struct PassResult {
@@ -43,12 +43,12 @@ struct Children<'a> {
     rest: &'a [Ranked],
 }
 
-/// The tasks in one round of a pass: as many as fit beside its layers, and beside one more task's children among those.
+/// The most tasks in one round of a pass: as many as fit beside its layers, and beside one more task's children among those.
 pub fn tasks_at_once(player: &Player, width: usize, limit: u32) -> Result<usize, Limit> {
     let layers = width.saturating_mul((limit as usize + WAITING_LAYERS + 1) * size_of::<Ranked>());
     match player.room.saturating_sub(layers) / player.task_bytes() {
         0 | 1 => Err(Limit::Memory),
-        fit => Ok((width / ROUNDS / TASK).max(4).min(fit - 1)),
+        fit => Ok(fit - 1),
     }
 }
 
@@ -64,15 +64,16 @@ pub fn pass(
 ) -> Result<PassResult, Halt> {
     let at_once = tasks_at_once(player, width, limit)?;
     let ranking = Ranking::new(&Network::new(player.problem, weights), player.problem.start.len());
-    let sort = |positions: &mut [Ranked]| positions.par_sort_unstable();
     let mut layers = vec![vec![Ranked::new(0, player.problem.start.bits())]];
     let mut is_exhaustive = true;
     for moves_left in (0..limit).rev() {
         let parents = &layers[layers.len() - 1];
         let (mut next, mut left_some_out) = (BeamLayer::new(width, parents), false);
         let mut waiting: VecDeque<_> = parents.chunks(TASK).collect();
+        let mut wanted = (width / FIRST_ROUND / TASK).max(4);
         while !waiting.is_empty() {
-            let round: Vec<_> = waiting.drain(..at_once.min(waiting.len())).collect();
+            let round: Vec<_> = waiting.drain(..wanted.min(at_once).min(waiting.len())).collect();
+            wanted = wanted.saturating_mul(2);
             let task = |&parents: &_| {
                 control.check()?;
                 Ok(player.simd.run_scalar(
@@ -91,11 +92,11 @@ pub fn pass(
                     });
                 }
                 left_some_out |= children.left_some_out;
-                next.add(&children.ranked, sort);
+                next.add(&children.ranked);
                 waiting.extend(Some(children.rest).filter(|rest| !rest.is_empty()));
             }
         }
-        let (positions, was_trimmed) = next.finish(sort);
+        let (positions, was_trimmed) = next.finish();
         is_exhaustive &= !left_some_out && !was_trimmed;
         layers.push(positions);
     }

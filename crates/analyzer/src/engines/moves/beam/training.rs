@@ -1,4 +1,6 @@
-//! Teaches the network from its own lessons, by value iteration. One thread plays while another learns.
+//! Teaches the network from its own lessons, by value iteration. Some threads play while one learns.
+
+use std::sync::Mutex;
 
 use pegsol_core::Symmetry;
 
@@ -9,10 +11,17 @@ use super::{
     player::Player,
     ranking::Ranking,
 };
-use crate::{model::Limit, rules::keeps_goal, runtime::Control};
+use crate::{
+    model::Limit,
+    rules::keeps_goal,
+    runtime::{Control, lock, parallel::map_parallel},
+};
 
-/// Lessons are played until their effort is this much, and then the network that plays them is renewed.
-const EFFORT_PER_ROUND: u64 = 30_000;
+/// A task plays lessons until their effort is this much.
+const EFFORT_PER_TASK: u64 = 30_000;
+/// The network that plays is renewed after a round of tasks. More of them keep the threads busier, but values spread by only
+/// one move in a round. So there is one for each so much effort of the whole training, up to the second figure.
+const TASKS: (u64, u64) = (12_000_000, 4);
 /// Learning from an example takes about as long as this effort.
 const EFFORT_PER_EXAMPLE: u64 = 12;
 /// How many examples are kept. Older ones carry the guesses of an older network, and hold learning back.
@@ -30,12 +39,15 @@ const RATE: f32 = 0.003;
 pub fn train(
     player: &Player,
     weights: &Weights,
-    style: TrainingStyle,
+    (style, seed): (TrainingStyle, u64),
     allowed: u64,
     effort: &mut u64,
     control: &Control,
 ) -> Result<Weights, Limit> {
-    if allowed > 0 && player.room < EXAMPLE_LISTS * REMEMBERED * size_of::<Example>() + 2 * player.task_bytes() {
+    let tasks = (allowed / TASKS.0).clamp(1, TASKS.1);
+    if allowed > 0
+        && player.room < EXAMPLE_LISTS * REMEMBERED * size_of::<Example>() + tasks as usize * player.task_bytes()
+    {
         return Err(Limit::Memory);
     }
     let problem = player.problem;
@@ -43,27 +55,34 @@ pub fn train(
     let mut adam = Adam::new(network.rows.len());
     // The moves that a position needs do not depend on the start, so every image of an example is as good.
     let symmetries: Vec<_> = problem.board.symmetries().iter().filter(|it| keeps_goal(it, problem.goal)).collect();
-    let mut random = fastrand::Rng::with_seed(allowed);
+    let mut random = fastrand::Rng::with_seed(allowed ^ seed);
     let (mut examples, mut batches, mut spent) = (Vec::new(), 0, 0);
     while spent < allowed {
-        let (ranking, playing) = (Ranking::new(&network, problem.start.len()), random.fork());
-        let rate = RATE * (1.0 - spent as f32 / allowed as f32);
-        let (round, ()) = rayon::join(
-            || {
+        let (ranking, rate) =
+            (Ranking::new(&network, problem.start.len()), RATE * (1.0 - spent as f32 / allowed as f32));
+        // Learning takes longest, so it begins first.
+        let seeds = Vec::from_iter([None].into_iter().chain((0..tasks).map(|_| Some(random.fork()))));
+        let pupil = Mutex::new((&mut network, &mut adam, &mut random));
+        let task = |seed: &Option<fastrand::Rng>| match seed {
+            Some(seed) => player.simd.run_scalar(
+                #[inline(always)]
+                |_| play(player, &lessons, &ranking, &symmetries, seed.clone(), control),
+            ),
+            None => {
+                let (network, adam, random) = &mut *lock(&pupil);
                 player.simd.run_scalar(
                     #[inline(always)]
-                    |_| play(player, &lessons, &ranking, &symmetries, playing, control),
-                )
-            },
-            || {
-                player.simd.run_scalar(
-                    #[inline(always)]
-                    |_| learn(&mut network, &mut adam, &examples, batches, rate, &mut random),
-                )
-            },
-        );
-        let (fresh, played) = round?;
-        spent += played + (batches * BATCH) as u64 * EFFORT_PER_EXAMPLE;
+                    |_| learn(network, adam, &examples, batches, rate, random),
+                );
+                Ok((Vec::new(), (batches * BATCH) as u64 * EFFORT_PER_EXAMPLE))
+            }
+        };
+        let mut fresh = Vec::new();
+        for done in map_parallel(&seeds, task) {
+            let (more, effort) = done?;
+            fresh.extend(more);
+            spent += effort;
+        }
         batches = (fresh.len() * REUSE).div_ceil(BATCH);
         for example in fresh {
             if examples.len() < REMEMBERED {
@@ -88,7 +107,7 @@ fn play(
     control: &Control,
 ) -> Result<(Vec<Example>, u64), Limit> {
     let (mut examples, mut effort) = (Vec::new(), 0);
-    while effort < EFFORT_PER_ROUND && examples.len() < REMEMBERED {
+    while effort < EFFORT_PER_TASK && examples.len() < REMEMBERED / TASKS.1 as usize {
         let (positions, played) = lessons.play(ranking, random.u64(..), control)?;
         effort += played;
         for (pegs, moves) in positions {

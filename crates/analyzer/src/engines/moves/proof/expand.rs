@@ -1,8 +1,8 @@
 //! Plays every move of every position in one bucket, on all threads.
 
 use std::sync::{
-    Mutex,
-    atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed},
+    Mutex, OnceLock,
+    atomic::{AtomicUsize, Ordering::Relaxed},
 };
 
 use super::{
@@ -14,7 +14,7 @@ use crate::{
     engines::moves::{problem::MoveProblem, regions::Cover},
     model::Limit,
     rules::{Images, MoveGenerator, MoveList, Word},
-    runtime::{Control, Halt, lock, parallel::map_parallel, simd::Simd},
+    runtime::{Control, Halt, lock, parallel::for_each, simd::Simd},
 };
 
 /// A move changes each cover by -1, 0 or 1, so a bucket's children have nine labels.
@@ -106,31 +106,26 @@ impl<W: Word> Expansion<'_, W> {
     ///
     /// That child is the least from the first shard that has any, so the threads' timing does not choose it.
     pub fn run(&self) -> Result<(u64, Option<W>), Halt> {
-        let (next, last) = (AtomicUsize::new(0), AtomicUsize::new(SHARDS - 1));
-        let efforts: [AtomicU64; SHARDS] = std::array::from_fn(|_| 0.into());
-        let (simd, long_list) = (Simd::detect(), Mutex::default());
-        let work = |(): &()| {
-            let mut worker = Worker { batches: vec![Vec::new(); CHILD_LABELS * SHARDS], ..Worker::default() };
-            loop {
-                let shard = next.fetch_add(1, Relaxed);
-                if shard > last.load(Relaxed) {
-                    return None;
-                }
-                let outcome = simd.run_scalar(
-                    #[inline(always)]
-                    |_| self.expand_shard(shard, &mut worker, &long_list),
-                );
-                let outcome = outcome.map(|effort| efforts[shard].store(effort, Relaxed)).map(|()| worker.met);
-                if let Some(outcome) = outcome.transpose() {
-                    last.fetch_min(shard, Relaxed);
-                    return Some((shard, outcome));
-                }
+        let (simd, long_list, idle) = (Simd::detect(), Mutex::default(), Mutex::new(Vec::new()));
+        let (last, outcomes) = (AtomicUsize::new(SHARDS - 1), [const { OnceLock::new() }; SHARDS]);
+        for_each(SHARDS, if self.parents.len() < PARALLEL_FROM { 1 } else { self.setup.threads }, &|shard| {
+            if shard > last.load(Relaxed) {
+                return;
             }
-        };
-        let threads = if self.parents.len() < PARALLEL_FROM { 1 } else { self.setup.threads };
-        let first = map_parallel(&vec![(); threads], work).into_iter().flatten().min_by_key(|&(shard, _)| shard);
-        let effort = efforts[..=last.into_inner()].iter().map(|effort| effort.load(Relaxed)).sum();
-        Ok((effort, first.map(|(_, outcome)| outcome).transpose()?))
+            let worker = lock(&idle).pop();
+            let mut worker = worker
+                .unwrap_or_else(|| Worker { batches: vec![Vec::new(); CHILD_LABELS * SHARDS], ..Worker::default() });
+            let effort = simd.run_scalar(
+                #[inline(always)]
+                |_| self.expand_shard(shard, &mut worker, &long_list),
+            );
+            match outcomes[shard].get_or_init(|| effort.map(|effort| (effort, worker.met))) {
+                Ok((_, None)) => lock(&idle).push(worker),
+                _ => drop(last.fetch_min(shard, Relaxed)),
+            }
+        });
+        let mut done = outcomes.into_iter().take(last.into_inner() + 1).filter_map(OnceLock::into_inner);
+        done.try_fold((0, None), |(sum, _), outcome| Ok(outcome.map(|(effort, met)| (sum + effort, met))?))
     }
 
     /// For a position with more moves than their own lists hold, the threads take turns at `long_list`.
