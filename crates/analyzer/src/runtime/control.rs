@@ -159,19 +159,13 @@ impl Control {
         }
     }
 
-    /// The same for one of so many `lanes` that work side by side: a share of the memory, and no steps to show.
+    /// The same for one of so many `lanes` that work side by side: a share of the memory, and no other ranks.
     pub(crate) fn for_a_lane(&self, lanes: usize) -> Self {
-        let whole = self.clone();
         if lanes == 1 {
-            return whole;
+            return self.clone();
         }
-        let lane = Self { ranks: None, rank_count: None, lanes: Some(self.lanes.unwrap_or(1) * lanes), ..self.clone() };
-        let lane = lane.with_memory(self.memory() / lanes as u64);
-        lane.with_progress(move |event| {
-            if let Event::Notice(_) = event {
-                whole.report(event);
-            }
-        })
+        let (memory, lanes) = (Some(self.memory() / lanes as u64), Some(self.lanes.unwrap_or(1) * lanes));
+        Self { memory, lanes, ranks: None, rank_count: None, ..self.clone() }
     }
 
     /// This work's share of the threads. It may use more whenever they are idle.

@@ -52,7 +52,7 @@ fn one_to_four_ranks_agree_with_a_plain_count() {
         let (analysis, (reachable, endings)) = (run(&desk, ranks, &line).exits(0).json(), plain_count(&board, start));
         assert_eq!(analysis["starts"][0]["reachable"], reachable.to_string(), "{line} on {ranks}");
         for finish in analysis["starts"][0]["finishes"].as_array().unwrap() {
-            let hole = board.holes_named(finish["finish"].as_str().unwrap()).unwrap();
+            let hole = board.holes_named(finish["hole"].as_str().unwrap()).unwrap();
             assert_eq!(finish["solutions"], endings.get(&hole).unwrap_or(&0).to_string(), "{line} on {ranks}");
         }
         solvable += endings.len();

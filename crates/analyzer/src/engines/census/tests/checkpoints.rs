@@ -127,7 +127,7 @@ fn a_stopped_census_carries_on_from_where_it_was() {
 
 #[test]
 fn a_census_keeps_to_its_number_of_folds_whatever_memory_it_resumes_with() {
-    const TOO_SMALL: Option<usize> = Some(64);
+    const TOO_SMALL: Option<usize> = Some(20);
     let (game, (_folder, scratch)) = &(small_game(), scratch());
     let steps = |budget| run_within(budget, game, usize::MAX, scratch).unwrap().steps;
     let (with_one, with_three) = (steps(None), steps(TOO_SMALL));

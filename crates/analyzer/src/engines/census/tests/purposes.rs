@@ -90,7 +90,7 @@ fn a_stopped_count_of_games_carries_on() {
     let whole = count_games_for(usize::MAX, scratch).1;
     for layers in (1..whole - 1).step_by(3) {
         assert!(count_games_for(layers, scratch).0.is_err());
-        assert!(fs::read(only_entry(scratch).join("checkpoint")).unwrap().starts_with(b"pegsol-census 3 "));
+        assert!(fs::read(only_entry(scratch).join("checkpoint")).unwrap().starts_with(b"pegsol-census 4 "));
         let (result, rest) = count_games_for(usize::MAX, scratch);
         assert!(result.is_ok() && rest <= whole - layers + 2, "{rest} of {whole} after {layers}");
     }
