@@ -44,7 +44,9 @@ pub use model::{
     VerdictKind,
 };
 pub use pegsol_core;
-pub use results::{Analysis, Audit, Finish, ResultError, Run, Solved, SolvedLine, Start, Summary, audit, merge};
+pub use results::{
+    Analysis, Audit, ClaimCounts, Finish, Recheck, ResultError, Run, Solved, SolvedLine, Start, Summary, audit, merge,
+};
 pub use runtime::{Control, Engine, Error, Event, OutputFile, Ranks, is_same_file, parallel::record_tasks};
 pub use solve::SolveFolder;
 pub use solver::{Hint, Lost, Solver};

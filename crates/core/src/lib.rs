@@ -19,4 +19,4 @@ pub mod read;
 
 pub use board::{Board, BoardError, Builtin, Class, Classes, Grid, MAX_JUMPS, Symmetry, draw};
 pub use game::{Goal, Hole, Jump, MAX_HOLES, Position};
-pub use proof::{CountFrom, Fault, IllegalJump, Notation, Pagoda, Solution, WrittenJump};
+pub use proof::{CountFrom, Fault, IllegalJump, Notation, Pagoda, Regions, Solution, WrittenJump};

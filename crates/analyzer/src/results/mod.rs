@@ -12,7 +12,7 @@ mod summary;
 
 pub use self::{
     analysis::{Analysis, Finish, Run, Start},
-    audit::{Audit, audit},
+    audit::{Audit, ClaimCounts, Recheck, audit},
     json::{ResultError, SolvedLine},
     merge::merge,
     solved::Solved,

@@ -1,5 +1,6 @@
 //! The engines in the order that `strategy` gives, for one position. Nothing here remembers a result.
 
+mod advice;
 mod cascade;
 mod fewest_pegs;
 mod hint;
@@ -18,6 +19,7 @@ use pegsol_core::{Board, Goal, Position};
 pub use self::hint::{Hint, Lost};
 use self::strategy::Strategy;
 pub(crate) use self::{
+    advice::Adviser,
     measure::estimate,
     route::{EFFORT_PER_WORK, Effort, Route},
     strategy::{counts_everything, plays_out_tiny_boards},

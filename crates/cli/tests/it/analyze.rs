@@ -131,7 +131,7 @@ fn shards_then_a_whole_run_fill_a_folder() {
 fn verify_fails_on_a_doctored_analysis() {
     let folder = tempfile::tempdir().unwrap();
     let text = run("analyze triangle15 --format json").exits(0).stdout;
-    run_on("verify -", &text).exits(0).says("Cannot check").says("exhaustion");
+    run_on("verify -", &text).exits(0).says("Did not check").says("exhaustion");
     assert_eq!(run_on("verify - --format json", &text).exits(0).json()["valid"], true);
 
     let mut analysis: Value = serde_json::from_str(&text).unwrap();

@@ -2,6 +2,7 @@
 
 mod analyze;
 mod bad_input;
+mod deep;
 mod estimate;
 mod examples;
 mod export;

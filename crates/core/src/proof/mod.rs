@@ -1,7 +1,8 @@
-//! Evidence for a verdict, and its checkers: a solution is replayed, and a pagoda is summed.
+//! Evidence for a verdict, and its checkers: a solution is replayed, a pagoda is summed, and regions are counted.
 
 mod counting;
 mod pagoda;
+mod regions;
 mod replay;
 mod solution;
 
@@ -9,6 +10,7 @@ pub(crate) use self::replay::replay;
 pub use self::{
     counting::CountFrom,
     pagoda::Pagoda,
+    regions::Regions,
     replay::{Fault, IllegalJump, WrittenJump},
     solution::{Notation, Solution},
 };

@@ -18,4 +18,5 @@ mod search;
 #[cfg(test)]
 mod tests;
 
+pub(crate) use regions::packings;
 pub(crate) use search::{MINUTE, MoveSearch, SearchBounds, SearchProgress};

@@ -20,9 +20,9 @@
 //! **two positions are at least as many moves apart as either cover differs**. This holds for any choice of regions,
 //! and is never weaker than counting disjoint ones.
 
-use std::collections::BTreeSet;
+use std::{cmp::Reverse, collections::BTreeSet};
 
-use pegsol_core::{Board, Position, Symmetry};
+use pegsol_core::{Board, Goal, Position, Symmetry};
 
 use crate::rules::{Bytewise, Word};
 
@@ -121,14 +121,35 @@ fn minimal_regions(board: &Board) -> Vec<Position> {
     found
 }
 
-/// As many regions as the tables have room for, in groups that share no hole. Disjoint regions come first.
-fn choose(board: &Board, symmetries: &[Symmetry]) -> Vec<Vec<Position>> {
+/// A few choices of disjoint regions, first those that force the most moves from `start`.
+pub fn packings(board: &Board, start: Position, goal: Goal) -> Vec<Vec<Position>> {
+    const TRIES: usize = 200;
+    const KEPT: usize = 8;
+    let (mut all, mut random, mut found) = (minimal_regions(board), fastrand::Rng::with_seed(0), BTreeSet::new());
+    for _ in 0..TRIES.min(MOST_SETS * 8 / (all.len() + 1)) {
+        random.shuffle(&mut all);
+        let of_size = |size| all.iter().copied().filter(move |region| region.len() == size);
+        let mut packing = disjoint((1..=LARGEST).flat_map(of_size)).0;
+        packing.sort_unstable();
+        let regions = pegsol_core::Regions::new(board, packing.clone()).unwrap_or_default();
+        found.insert((Reverse((regions.moves_needed(start, Position::EMPTY, goal), packing.len())), packing));
+    }
+    found.into_iter().take(KEPT).map(|(_, packing)| packing).collect()
+}
+
+/// Those of `regions` that share no hole with an earlier one of them, and the others.
+fn disjoint(regions: impl Iterator<Item = Position>) -> (Vec<Position>, Vec<Position>) {
     let mut taken = Position::EMPTY;
-    let (disjoint, others): (Vec<_>, Vec<_>) = minimal_regions(board).into_iter().partition(|&region| {
+    regions.partition(|&region| {
         let is_free = (region & taken).is_empty();
         taken = if is_free { taken | region } else { taken };
         is_free
-    });
+    })
+}
+
+/// As many regions as the tables have room for, in groups that share no hole. Disjoint regions come first.
+fn choose(board: &Board, symmetries: &[Symmetry]) -> Vec<Vec<Position>> {
+    let (disjoint, others) = disjoint(minimal_regions(board).into_iter());
     let (mut chosen, mut groups) = (BTreeSet::new(), Vec::new());
     for region in disjoint.into_iter().chain(others) {
         let mut more = chosen.clone();

@@ -29,6 +29,7 @@ const FIRST_GOALS: usize = 2048;
 pub(super) const BYTES_PER_BOUND: usize = 49 << 10;
 
 pub(super) struct WindowBound<'a> {
+    pub pagoda: Pagoda,
     window: &'a Window,
     totals: PegSum,
     needs: Vec<i32>,
@@ -65,7 +66,7 @@ impl<'a> WindowBound<'a> {
                 let needs = window.needs(&weights, goals, None);
                 way = overrated(&needs, goals);
                 if way.is_none() {
-                    return Ok(Some(Self { window, totals: PegSum::new(&weights), needs: needs.least }));
+                    return Ok(Some(Self { pagoda, window, totals: PegSum::new(&weights), needs: needs.least }));
                 }
                 some.extend(needs.goals_in_use().map(|goal| goals[goal]));
             }

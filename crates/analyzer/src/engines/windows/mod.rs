@@ -13,10 +13,10 @@ mod window;
 
 use std::collections::BTreeSet;
 
-use pegsol_core::{Board, Jump, Position, Solution, Symmetry};
+use pegsol_core::{Board, Jump, Pagoda, Position, Solution, Symmetry};
 
 use self::{
-    bound::BYTES_PER_BOUND,
+    bound::{BYTES_PER_BOUND, WindowBound},
     learner::{Learner, MOST_NEW_BOUNDS, TASK},
     ranking::BeamOrder,
     window::Window,
@@ -93,6 +93,21 @@ pub(crate) fn search(
         sides[number].levels.truncate(whole_levels);
     }
     Err(Halt::Budget)
+}
+
+/// A pagoda and a window which show that `position` reaches none of `goals`.
+pub(crate) fn separate(
+    board: &Board,
+    position: Position,
+    goals: &[Position],
+    control: &Control,
+) -> Option<(Pagoda, Position)> {
+    let mut windows = Window::around_extremities(board);
+    fastrand::Rng::with_seed(position.bits() as u64).shuffle(&mut windows);
+    let bound = |window: &Window| {
+        Some((WindowBound::separate(board, window, position, goals, control).ok()??.pagoda, window.holes))
+    };
+    windows.iter().find_map(bound)
 }
 
 /// A game through a position where the last levels of the two sides meet.

@@ -38,6 +38,7 @@ struct Action {
 }
 
 pub(super) struct Window {
+    pub holes: Position,
     /// Gives a position's pattern, which has a bit for each hole of the window.
     bits: PegSum,
     actions: Vec<Action>,
@@ -103,7 +104,7 @@ impl Window {
         };
         let leading_to =
             (actions.len() <= u128::BITS as usize).then(|| (0..1 << holes.len()).map(leading_to).collect())?;
-        Some(Self { bits, actions, leading_to })
+        Some(Self { holes: holes.iter().copied().collect(), bits, actions, leading_to })
     }
 
     #[inline]

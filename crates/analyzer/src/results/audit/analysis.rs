@@ -38,7 +38,7 @@ impl Audit {
             for finish in &start.finishes {
                 let pair = Pair::new(start.vacant, finish.hole);
                 let mut auditor = Auditor { board, subject: &pair.name(board), audit: self };
-                auditor.pair(pair, &finish.verdict, finish, start);
+                auditor.pair((pair, None), &finish.verdict, finish, start);
                 let measures = scope.measures(start.vacant, Some(finish.hole));
                 auditor.presence(Subject::Pair, finish, measures, finish.verdict.reason().is_some());
                 auditor.limit(!finish.is_complete(), finish.limit);

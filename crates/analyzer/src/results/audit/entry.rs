@@ -2,9 +2,10 @@
 
 use std::fmt::Display;
 
+use pegsol_checker::{Claim, Statement};
 use pegsol_core::{Board, Goal, Position};
 
-use super::Audit;
+use super::{Audit, deep::Stated};
 use crate::model::{
     Bounds, Count, Ending, Fewest, Field, Figures, Level, Limit, Measured, Pair, Reason, Subject, Value, Verdict,
     check_games, check_verdict,
@@ -31,6 +32,13 @@ impl Auditor<'_> {
         self.audit.add_false_evidence(format!("{}: {fault}", self.subject));
     }
 
+    fn claim(&mut self, start: Position, is_verdict: bool, statement: Option<Statement>) {
+        if let (Some(claims), Some(statement)) = (&mut self.audit.claims, statement) {
+            let claim = Claim { board: self.board.clone(), start, statement };
+            claims.push(Stated { subject: self.subject.to_owned(), claim, is_verdict });
+        }
+    }
+
     pub fn limit(&mut self, has_gap: bool, limit: Option<Limit>) {
         if has_gap && limit.is_none() {
             self.fault("something is unknown, but no limit is named");
@@ -42,6 +50,7 @@ impl Auditor<'_> {
         self.count_figures(Subject::Start, figures);
         self.audit.figures += usize::from(fewest > Some(1));
         self.games((start, None), figures);
+        self.claim(start, false, figures.reachable.known().map(|count| Statement::Reachable(count.to_string())));
         if let Some(fewest) = fewest.filter(|fewest| !(pegs.min(1)..=pegs).contains(fewest)) {
             self.fault(format!("fewest_pegs is {fewest}, but the start has {pegs} pegs"));
         }
@@ -62,7 +71,13 @@ impl Auditor<'_> {
         }
     }
 
-    pub fn pair(&mut self, pair: Pair, verdict: &Verdict, figures: &Figures, of_start: &Figures) {
+    pub fn pair(
+        &mut self,
+        (pair, max_moves): (Pair, Option<u32>),
+        verdict: &Verdict,
+        figures: &Figures,
+        of_start: &Figures,
+    ) {
         let (start, goal) = pair.ends(self.board);
         *match verdict {
             Verdict::Solvable(_) => &mut self.audit.solutions,
@@ -88,9 +103,13 @@ impl Auditor<'_> {
                 _ => {}
             }
         }
-        if verdict.reason().is_some() {
-            return;
+        if let Some(reason) = verdict.reason() {
+            let statement =
+                max_moves.map_or(Statement::Impossible(goal), |most| Statement::AtLeast(goal, most.saturating_add(1)));
+            return self.claim(start, true, (*reason == Reason::Exhaustion).then_some(statement));
         }
+        self.claim(start, false, figures.solutions.known().map(|count| Statement::Solutions(goal, count.to_string())));
+        self.claim(start, false, figures.shortest.bounds().map(|bounds| Statement::AtLeast(goal, bounds.at_least)));
         self.count_figures(Subject::Pair, figures);
         self.shortest(&figures.shortest, verdict.moves());
         if figures.finishing_sweep.known().zip(figures.sweep.known()).is_some_and(|(last, longest)| last > longest) {
@@ -107,7 +126,7 @@ impl Auditor<'_> {
         }
     }
 
-    /// Counts the single numbers, which only another run can confirm.
+    /// Counts the single numbers, which have no evidence.
     fn count_figures(&mut self, subject: Subject, figures: &Figures) {
         let is_stated = |field: &Field| matches!(figures.get(*field), Measured::Known(_) | Measured::Between(_));
         self.audit.figures += Field::of(subject).filter(|field| field.kind().is_number()).filter(is_stated).count();

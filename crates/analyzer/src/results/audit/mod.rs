@@ -1,12 +1,14 @@
 //! Rechecking results with core's checkers, and that they agree with themselves.
 
 mod analysis;
+mod deep;
 mod entry;
 
 use pegsol_core::Goal;
 use serde::Serialize;
 
-use self::entry::Auditor;
+pub use self::deep::{ClaimCounts, Recheck};
+use self::{deep::Stated, entry::Auditor};
 use super::{analysis::Analysis, json::SolvedLine, solved::Solved};
 use crate::{model::Verdict, runtime::Error};
 
@@ -25,12 +27,15 @@ pub struct Audit {
     pub classes: usize,
     /// Pagodas that were rechecked.
     pub pagodas: usize,
-    /// Proofs by exhaustion, which only another run can confirm.
+    /// Proofs by exhaustion, which only a [`recheck`](Self::recheck) can confirm.
     pub exhaustions: usize,
     /// Counts, odds, fewest moves and fewest pegs above 1. They were checked only against each other.
     pub figures: usize,
     /// Pairs without a verdict.
     pub unknown: usize,
+    /// In a [deep](Self::deep) one: what is stated without evidence.
+    #[serde(skip)]
+    claims: Option<Vec<Stated>>,
 }
 
 /// Rechecks every solution, class and pagoda, and that the analysis agrees with itself and its request.
@@ -57,7 +62,9 @@ impl Audit {
         let counts_pegs = !matches!(problem.goal, Goal::Pattern(_));
         let mut auditor = Auditor { board, subject, audit: self };
         auditor.start(problem.start, solved, solved.fewest);
-        auditor.pair(problem.pair(board), &solved.verdict, solved, solved);
+        // Without the fewest pegs, "impossible" is only said of games within the limit on the moves.
+        let max_moves = problem.max_moves.filter(|_| solved.fewest.is_none());
+        auditor.pair((problem.pair(board), max_moves), &solved.verdict, solved, solved);
         let is_open = matches!(solved.verdict, Verdict::Unknown(_)) || solved.winning_first_jumps.is_unknown();
         auditor.limit(is_open || solved.has_gap(), solved.limit);
         if let Some(most) = problem.max_moves.filter(|&most| solved.verdict.moves() > Some(most)) {

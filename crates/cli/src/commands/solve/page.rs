@@ -10,7 +10,7 @@ use crate::{
         text::{counted, stopped_short},
     },
     views::{
-        explain,
+        by_hand, explain,
         figures::{self, figure},
         picture,
     },
@@ -19,13 +19,18 @@ use crate::{
 pub fn render(outcome: &SolvedPuzzle, steps: bool) -> String {
     let SolvedPuzzle { puzzle, solved, .. } = outcome;
     let verdict = match &solved.verdict {
-        Verdict::Solvable(solution) => solvable(outcome, solution, steps),
+        Verdict::Solvable(solution) => {
+            let regions = solved.shortest.bounds().and_then(|bounds| by_hand::regions(puzzle, bounds.at_least));
+            solvable(outcome, solution, steps) + &regions.unwrap_or_default()
+        }
         Verdict::Impossible(_)
             if solved.fewest.is_none()
                 && let Some(most) = outcome.max_moves =>
         {
-            let rest = format!(": an exhaustive search found no solution of at most {}.", counted(most, "move"));
-            explain::verdict(VerdictKind::Impossible, "Impossible", &rest)
+            let regions = by_hand::regions(puzzle, most.saturating_add(1));
+            let proof = if regions.is_some() { "its regions allow" } else { "an exhaustive search found" };
+            let rest = format!(": {proof} no solution of at most {}.", counted(most, "move"));
+            explain::verdict(VerdictKind::Impossible, "Impossible", &rest) + &regions.unwrap_or_default()
         }
         Verdict::Impossible(reason) => explain::impossible(puzzle, reason, solved.fewest),
         Verdict::Unknown(limit) => explain::verdict(

@@ -29,6 +29,7 @@ use crate::{
   pegsol verify cross --goal d4 --moves \"d3-f3, d5-d3, c3-e3, f3-d3, d2-d4\"
   pegsol verify position.txt --moves game.txt
   pegsol verify results/english/analysis.json
+  pegsol verify results/english --deep --time-limit 10m
 
 Exit codes: 0 a legal game that meets the goal, or a sound analysis; 1 anything less; 2 bad input; 3 stopped at a limit."
 )]
@@ -40,6 +41,9 @@ pub struct Args {
     /// The game: a file if one of this name exists, - for standard input, or else the moves themselves
     #[arg(long, value_name = "TEXT|FILE", value_hint = ValueHint::FilePath)]
     moves: Option<OsString>,
+    /// Also recheck proofs by exhaustion, lower bounds on moves, and counts of reachable positions and solutions
+    #[arg(long, conflicts_with = "moves")]
+    deep: bool,
     /// How the moves are written [default: told from the moves]
     #[arg(long, value_enum, ignore_case = true)]
     notation: Option<NotationFlag>,
@@ -62,7 +66,7 @@ pub fn run(args: Args, limits: &Limits) -> Result<Exit> {
     }
     match named.filter(|path| path.exists() || Builtin::named(&path.to_string_lossy()).is_err()) {
         Some(path) if SurveyFolder::is_at(path) => results::run_survey(&args, path, limits),
-        Some(path) => results::run(path, args.format),
+        Some(path) => results::run(&args, path, limits),
         None => bail!("there is nothing to verify; give --moves for a game, or name an analysis.json"),
     }
 }
