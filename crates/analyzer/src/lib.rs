@@ -23,6 +23,7 @@ mod engines;
 mod facts;
 mod job;
 mod model;
+pub mod puzzles;
 mod results;
 mod rules;
 mod runtime;
@@ -49,5 +50,5 @@ pub use results::{
 };
 pub use runtime::{Control, Engine, Error, Event, OutputFile, Ranks, is_same_file, parallel::record_tasks};
 pub use solve::SolveFolder;
-pub use solver::{Hint, Lost, Solver};
+pub use solver::{Hint, Listing, Lost, Solver};
 pub use status::{Status, status};

@@ -48,6 +48,8 @@ enum Command {
     Analyze(commands::analyze::Args),
     Survey(commands::survey::Args),
     Solve(commands::solve::Args),
+    Solutions(commands::solutions::Args),
+    Puzzles(commands::puzzles::Args),
     Hint(commands::hint::Args),
     Verify(commands::verify::Args),
     Export(commands::export::Args),
@@ -64,7 +66,7 @@ enum Command {
 fn command() -> clap::Command {
     let limits = Limits::augment_args(clap::Command::new("limits"));
     Cli::command().mut_subcommands(|command| match command.get_name() {
-        "analyze" | "survey" | "solve" | "hint" | "verify" | "export" => command,
+        "analyze" | "survey" | "solve" | "solutions" | "puzzles" | "hint" | "verify" | "export" => command,
         _ => command.args(limits.get_arguments().map(|limit| limit.clone().hide(true))),
     })
 }
@@ -122,6 +124,8 @@ fn dispatch(command: Command, limits: Limits) -> Result<Exit> {
         Command::Analyze(args) => commands::analyze::run(args, &limits),
         Command::Survey(args) => commands::survey::run(args, &limits),
         Command::Solve(args) => commands::solve::run(args, &limits),
+        Command::Solutions(args) => commands::solutions::run(args, &limits),
+        Command::Puzzles(args) => commands::puzzles::run(args, &limits),
         Command::Hint(args) => commands::hint::run(args, &limits),
         Command::Verify(args) => commands::verify::run(args, &limits),
         Command::Export(args) => commands::export::run(args, &limits),

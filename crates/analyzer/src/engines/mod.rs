@@ -11,6 +11,7 @@
 //! | `windows` | the verdict where an arm of the board leaves little weight to spare |
 //! | `census` | any verdict, counts, and sets of positions |
 //! | `sweeps` | the longest moves in any solution |
+//! | `unordered` | the solutions up to order |
 //! | `moves` | bounds on the fewest moves, which meet if there is time |
 
 pub(crate) mod beam;
@@ -31,6 +32,7 @@ pub(crate) mod sweeps;
 #[cfg(test)]
 mod tests;
 pub(crate) mod tiny;
+pub(crate) mod unordered;
 pub(crate) mod windows;
 
 pub(crate) use self::question::{Finding, Findings, Question};

@@ -140,6 +140,12 @@ measures! {
             row(Pair, Game, "finishing_sweep_solution", "finishing sweep solution")
                 .titled("With the longest finishing sweep"),
     }
+    /// Solutions up to the order of their jumps.
+    Unordered = "unordered" {
+        /// Solutions, if those that make each jump equally often count as one. Mirror images are different.
+        UnorderedSolutions(unordered_solutions: Count) =
+            row(Pair, Count, "unordered_solutions", "up to order").titled("Solutions up to order").reversible(),
+    }
 }
 
 /// What a field describes.

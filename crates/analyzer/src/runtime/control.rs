@@ -159,6 +159,10 @@ impl Control {
         }
     }
 
+    pub(crate) fn for_half_the_memory(&self) -> Self {
+        self.clone().with_memory(self.memory() / 2)
+    }
+
     /// The same for one of so many `lanes` that work side by side: a share of the memory, and no other ranks.
     pub(crate) fn for_a_lane(&self, lanes: usize) -> Self {
         if lanes == 1 {

@@ -9,6 +9,7 @@ mod output;
 pub(crate) mod parallel;
 mod ranks;
 pub(crate) mod record;
+mod room;
 pub(crate) mod simd;
 pub(crate) mod slab;
 
@@ -23,6 +24,7 @@ pub use self::{
 pub(crate) use self::{
     error::{Halt, limited},
     output::is_unsupported,
+    room::Room,
 };
 
 /// A panic on another thread is passed on by rayon, so poisoning adds nothing.

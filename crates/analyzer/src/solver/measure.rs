@@ -15,7 +15,8 @@ use crate::{
 
 /// The share of a question that one run of one engine answers.
 struct Share {
-    purpose: Purpose,
+    /// The measure that has an engine of its own, or `None` for the counts.
+    engine: Option<Measure>,
     question: Question,
     /// The number that each of its goals has in the whole question.
     numbers: Vec<usize>,
@@ -23,20 +24,26 @@ struct Share {
 
 /// The shares of `question`, in the order to do them.
 fn shares(question: &Question) -> Vec<Share> {
-    let share = |purpose, of_start: Measures, has_goal: &dyn Fn(Measures) -> bool| {
+    let share = |engine, of_start: Measures, has_goal: &dyn Fn(Measures) -> bool| {
         let numbers: Vec<_> = (0..question.goals.len()).filter(|&number| has_goal(question.goals[number].1)).collect();
         let goals = numbers.iter().map(|&number| question.goals[number]).collect();
         let question = Question { of_start, goals, ..question.clone() };
-        (!numbers.is_empty() || !of_start.is_empty()).then_some(Share { purpose, question, numbers })
+        (!numbers.is_empty() || !of_start.is_empty()).then_some(Share { engine, question, numbers })
     };
     let [games, counts] = [true, false]
         .map(|is_games| question.of_start.iter().filter(|&measure| (measure == Measure::Games) == is_games).collect());
-    // A goal that wants only its sweeps gets its verdict with them.
-    let is_counted = |measures| question.first_jumps || measures != Measures::from(Measure::Sweeps);
+    // A goal that wants only what is found among its winning positions gets its verdict with those.
+    let is_counted = |measures: Measures| {
+        question.first_jumps
+            || measures.is_empty()
+            || !measures.without(Measure::Sweeps).without(Measure::Unordered).is_empty()
+    };
+    let own = |measure| share(Some(measure), Measures::NONE, &|measures| measures.has(measure));
     let shares = [
-        share(Purpose::Counts, counts, &is_counted),
-        share(Purpose::WinningSets, Measures::NONE, &|measures| measures.has(Measure::Sweeps)),
-        share(Purpose::Games, games, &|_| false),
+        share(None, counts, &is_counted),
+        own(Measure::Sweeps),
+        own(Measure::Unordered),
+        share(Some(Measure::Games), games, &|_| false),
     ];
     shares.into_iter().flatten().collect()
 }
@@ -44,7 +51,12 @@ fn shares(question: &Question) -> Vec<Share> {
 /// What [`Solver::measure`] needs if it all comes to censuses. It is the same on every machine.
 pub(crate) fn estimate(question: &Question, control: &Control) -> Result<Needs, Limit> {
     shares(question).iter().try_fold(Needs::default(), |needs, share| {
-        Ok(needs.then(census::estimate(share.purpose, &share.question, control)?))
+        let purpose = match share.engine {
+            None => Purpose::Counts,
+            Some(Measure::Games) => Purpose::Games,
+            Some(_) => Purpose::WinningSets,
+        };
+        Ok(needs.then(census::estimate(purpose, &share.question, control)?))
     })
 }
 
@@ -60,12 +72,13 @@ impl Solver {
         found: Findings,
     ) -> Result<(), Halt> {
         let mut outcome = Ok(());
-        for Share { purpose, question, numbers } in shares(question) {
+        for Share { engine, question, numbers } in shares(question) {
             let found = &mut |finding: Finding| found(finding.renumbered(&numbers));
-            let of_share = match purpose {
-                Purpose::Games => census::count_games(&question, control, scratch, found),
-                Purpose::WinningSets => self.find_sweeps(&question, control, scratch, found),
-                _ => self.find_counts(&question, control, scratch, found),
+            let of_share = match engine {
+                Some(Measure::Games) => census::count_games(&question, control, scratch, found),
+                Some(Measure::Sweeps) => self.find_sweeps(&question, control, scratch, found),
+                Some(_) => self.count_unordered(&question, control, scratch, found),
+                None => self.find_counts(&question, control, scratch, found),
             };
             match of_share {
                 Err(Halt::Limit(Limit::Memory)) => outcome = of_share,

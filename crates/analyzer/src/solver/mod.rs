@@ -11,18 +11,22 @@ mod strategy;
 mod sweeps;
 #[cfg(test)]
 mod tests;
+mod unordered;
 
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use pegsol_core::{Board, Goal, Position};
 
-pub use self::hint::{Hint, Lost};
 use self::strategy::Strategy;
 pub(crate) use self::{
     advice::Adviser,
     measure::estimate,
     route::{EFFORT_PER_WORK, Effort, Route},
     strategy::{counts_everything, plays_out_tiny_boards},
+};
+pub use self::{
+    hint::{Hint, Lost},
+    unordered::Listing,
 };
 use crate::{
     engines::{beam::beam, enumerate::enumerate, levels::SearchResult},
@@ -80,7 +84,7 @@ impl Solver {
     }
 
     /// Refuses a problem that is not well formed. The goal that it returns asks for no more pegs left than there are.
-    fn checked(&self, start: Position, goal: Goal) -> Result<Goal, Error> {
+    pub(crate) fn checked(&self, start: Position, goal: Goal) -> Result<Goal, Error> {
         Ok(Problem::new(start, goal).checked(&self.board).map_err(|fault| Error::Problem(fault.into()))?.goal)
     }
 

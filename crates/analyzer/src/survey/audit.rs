@@ -124,6 +124,14 @@ fn disagreements(a: &BoardFigures, b: &BoardFigures, request: &SurveyRequest) ->
     let verdicts = [
         ("holes", (a.holes, a.starts) != (b.holes, b.starts)),
         ("solvable_starts", count(|figures| Some(figures.solvable_starts))),
+        (
+            "unsolvable_starts",
+            either_way(&|a, b| {
+                b.unknown == 0
+                    && !b.unsolvable_starts.is_empty()
+                    && !a.unsolvable_starts.iter().all(|it| b.unsolvable_starts.contains(it))
+            }),
+        ),
         ("solvable_pairs", count(|figures| figures.solvable_pairs)),
         ("solvable_complements", count(|figures| figures.solvable_complements)),
         ("fewest_pegs", either_way(&fewest)),

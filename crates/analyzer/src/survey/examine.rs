@@ -58,7 +58,7 @@ impl Examiner<'_> {
 
     /// `hole` is the finish, if the request names one.
     fn figures(&self, board: &Board, hole: Option<Hole>) -> Result<BoardFigures, Error> {
-        let untried = |limit| Ok(Tally::untried(self.request, board.hole_count(), limit));
+        let untried = |limit| Ok(Tally::untried(self.request, board, limit));
         if let Err(limit) = self.control.check() {
             return untried(limit);
         } else if self.is_tiny(board.hole_count())
@@ -82,17 +82,24 @@ impl Examiner<'_> {
     }
 
     fn play_out(&self, board: &Board, hole: Option<Hole>) -> Option<BoardFigures> {
-        let mut tally = Tally::new(self.request, board.hole_count());
+        let mut tally = Tally::new(self.request, board);
         if self.request.finish == Finishing::Any {
             let (starts, pegs) = tiny::solvable_starts(board)?;
-            starts.holes().for_each(|_| tally.add_verdicts(StartVerdicts { solvable: 1, ..Default::default() }));
+            starts.holes().for_each(|hole| {
+                tally.add_verdicts(StartVerdicts { vacant: hole.into(), solvable: 1, ..Default::default() })
+            });
             tally.add_fewest(Fewest { pegs, proved: true });
         } else {
             for (vacant, outlook) in board.holes().zip(tiny::outlooks(board)?) {
                 let only = hole.or((self.request.finish == Finishing::Start).then_some(vacant));
                 let solvable = outlook.finishes() & only.map_or(board.full(), Position::from);
                 let is_complement_solvable = solvable.contains(vacant);
-                tally.add_verdicts(StartVerdicts { solvable: solvable.len(), unknown: 0, is_complement_solvable });
+                tally.add_verdicts(StartVerdicts {
+                    vacant: vacant.into(),
+                    solvable: solvable.len(),
+                    unknown: 0,
+                    is_complement_solvable,
+                });
                 tally.add_fewest(Fewest { pegs: outlook.fewest_pegs(), proved: true });
             }
         }
@@ -112,19 +119,21 @@ impl Examiner<'_> {
     fn solve_starts(&self, board: &Board, control: &Control) -> Result<BoardFigures, Error> {
         let folder =
             self.scratch.map_or_else(|| Ok(SolveFolder::default()), |path| SolveFolder::open(path, control))?;
-        let (solver, mut images) = (Solver::new(board), BTreeMap::<Position, u32>::new());
-        board.holes().for_each(|hole| *images.entry(canonical_start(board, hole.into())).or_default() += 1);
+        let (solver, mut images) = (Solver::new(board), BTreeMap::<Position, Vec<Position>>::new());
+        board.holes().for_each(|hole| images.entry(canonical_start(board, hole.into())).or_default().push(hole.into()));
         let try_cheaply = |&&vacant: &&Position| {
             let problem = Problem::new(board.complement(vacant), Goal::Any).measures(self.request.measures());
             folder.attempt(&solver, &problem, Attempt::Cheap, control)
         };
         let tried = map_parallel(&Vec::from_iter(images.keys()), try_cheaply);
-        let (mut tally, mut limit) = (Tally::new(self.request, board.hole_count()), None);
-        for (solved, &images) in tried.into_iter().zip(images.values()) {
+        let (mut tally, mut limit) = (Tally::new(self.request, board), None);
+        for (solved, images) in tried.into_iter().zip(images.values()) {
             let solved = folder.go_on(&solver, solved?, Attempt::OneOfMany, control)?;
             let is = |kind| u32::from(solved.verdict.kind() == kind);
             let (solvable, unknown) = (is(VerdictKind::Solvable), is(VerdictKind::Unknown));
-            (0..images).for_each(|_| tally.add_verdicts(StartVerdicts { solvable, unknown, ..Default::default() }));
+            images.iter().for_each(|&vacant| {
+                tally.add_verdicts(StartVerdicts { vacant, solvable, unknown, ..Default::default() })
+            });
             let unplayed = Fewest { pegs: board.hole_count() as u32 - 1, proved: false };
             tally.add_fewest(if solvable > 0 {
                 Fewest { pegs: 1, proved: true }
@@ -146,7 +155,7 @@ impl Examiner<'_> {
             _ => request,
         });
         let outcome = self.scratch.into_iter().fold(job, Job::out).guessing_fewest_pegs().run(control)?;
-        let mut tally = Tally::new(self.request, board.hole_count());
+        let mut tally = Tally::new(self.request, board);
         for start in &outcome.analysis.starts {
             tally.add_verdicts(verdicts(start));
             tally.add_values(|field| start.get(field));
@@ -170,6 +179,7 @@ impl Examiner<'_> {
 fn verdicts(start: &Start) -> StartVerdicts {
     let with = |verdict| start.finishes.iter().filter(move |finish| finish.verdict.kind() == verdict);
     StartVerdicts {
+        vacant: start.vacant,
         solvable: with(VerdictKind::Solvable).count() as u32,
         unknown: with(VerdictKind::Unknown).count() as u32,
         is_complement_solvable: with(VerdictKind::Solvable).any(|finish| start.vacant.contains(finish.hole)),

@@ -16,6 +16,9 @@ pub struct BoardFigures {
     pub starts: u32,
     /// Those with a solvable finish, among the finishes that were asked for.
     pub solvable_starts: u32,
+    /// The holes that are proved to have none. A row that an earlier release stored does not name them.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub unsolvable_starts: Vec<String>,
     /// Solvable pairs of start and finish, unless any finish would do.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub solvable_pairs: Option<u32>,
@@ -47,6 +50,11 @@ impl BoardFigures {
     /// It is absent if it was not asked for, or if only a solvable pair has it and there is none.
     pub fn extreme(&self, field: Field) -> Measured<Value> {
         Measured::read(&self.extremes, &extreme_name(field), field.kind(), &|_| None).unwrap_or(Measured::Unknown)
+    }
+
+    /// Whether some start is proved unsolvable.
+    pub fn has_unsolvable_start(&self) -> bool {
+        !self.unsolvable_starts.is_empty() || self.starts.saturating_sub(self.solvable_starts) > self.unknown
     }
 
     /// Of two tries at one board, the one that says more has the lesser gaps.

@@ -55,6 +55,11 @@ impl Row {
         self.figures.as_ref().ok().and_then(|_| self.to_entry().board.ok())
     }
 
+    /// Whether its board is a graph.
+    pub fn is_a_graph(&self) -> bool {
+        self.figures.is_ok() && self.board.as_ref().is_none_or(|board| board.edges.is_some())
+    }
+
     pub(super) fn to_entry(&self) -> Entry {
         let entry = match &self.board {
             Some(board) => board.to_board().map(|board| Entry::board(&self.name, board)),

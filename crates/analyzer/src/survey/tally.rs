@@ -1,5 +1,7 @@
 //! Adding up the answers for a board's starts into its figures.
 
+use pegsol_core::{Board, Position};
+
 use super::{
     extremes::Extremes,
     figures::BoardFigures,
@@ -10,6 +12,7 @@ use crate::model::{Fewest, Field, Limit, Measured, Value};
 /// The verdicts of one start.
 #[derive(Clone, Copy, Default)]
 pub(super) struct StartVerdicts {
+    pub vacant: Position,
     /// How many of its finishes are solvable, and how many unknown. Any finish counts as one.
     pub solvable: u32,
     pub unknown: u32,
@@ -18,12 +21,16 @@ pub(super) struct StartVerdicts {
 
 pub(super) struct Tally<'a> {
     request: &'a SurveyRequest,
+    board: &'a Board,
+    /// The starts that are solvable, or may be.
+    open: Position,
     figures: BoardFigures,
     extremes: Extremes,
 }
 
 impl<'a> Tally<'a> {
-    pub fn new(request: &'a SurveyRequest, holes: usize) -> Self {
+    pub fn new(request: &'a SurveyRequest, board: &'a Board) -> Self {
+        let holes = board.hole_count();
         let figures = BoardFigures {
             holes: holes as u32,
             starts: holes as u32,
@@ -32,13 +39,13 @@ impl<'a> Tally<'a> {
             fewest_pegs_proved: true,
             ..BoardFigures::default()
         };
-        Self { request, figures, extremes: Extremes::default() }
+        Self { request, board, open: Position::EMPTY, figures, extremes: Extremes::default() }
     }
 
     /// The figures of a board that has had no try.
-    pub fn untried(request: &'a SurveyRequest, holes: usize, limit: Limit) -> BoardFigures {
-        let mut tally = Self::new(request, holes);
-        tally.figures.unknown = holes.pow(if request.finish == Finishing::All { 2 } else { 1 }) as u32;
+    pub fn untried(request: &'a SurveyRequest, board: &'a Board, limit: Limit) -> BoardFigures {
+        let mut tally = Self { open: board.full(), ..Self::new(request, board) };
+        tally.figures.unknown = board.hole_count().pow(if request.finish == Finishing::All { 2 } else { 1 }) as u32;
         tally.add_values(|_| Measured::Unknown);
         tally.conclude(Some(limit))
     }
@@ -49,6 +56,9 @@ impl<'a> Tally<'a> {
         figures.solvable_pairs.iter_mut().for_each(|pairs| *pairs += start.solvable);
         figures.solvable_complements.iter_mut().for_each(|count| *count += u32::from(start.is_complement_solvable));
         figures.unknown += start.unknown;
+        if start.solvable + start.unknown > 0 {
+            self.open = self.open | start.vacant;
+        }
     }
 
     /// Takes in a start's best result. Its verdicts come first.
@@ -76,7 +86,8 @@ impl<'a> Tally<'a> {
     /// The figures. `limit` is what stopped the work, if anything did, and matters only if it left a gap in them.
     pub fn conclude(mut self, limit: Option<Limit>) -> BoardFigures {
         self.figures.fewest_pegs_proved |= self.has_least_pegs();
-        let mut figures = BoardFigures { extremes: self.extremes.to_json(), ..self.figures };
+        let unsolvable_starts = self.board.hole_names(self.board.complement(self.open));
+        let mut figures = BoardFigures { extremes: self.extremes.to_json(), unsolvable_starts, ..self.figures };
         let has_null = figures.extremes.values().any(|value| value.is_null());
         figures.limit = limit.filter(|_| figures.unknown > 0 || has_null || !figures.fewest_pegs_proved);
         figures.complete = figures.limit.is_none() && figures.unknown == 0 && !has_null;

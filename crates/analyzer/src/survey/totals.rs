@@ -1,6 +1,9 @@
 //! The totals of a survey.
 
+use std::collections::BTreeMap;
+
 use serde::Serialize;
+use serde_json::json;
 
 use super::{
     extremes::Extremes,
@@ -32,6 +35,8 @@ pub struct Totals {
     pub bad: u64,
     /// What left a row incomplete, or some of the input unread.
     pub limit: Option<Limit>,
+    /// The same for the boards of each number of holes.
+    pub by_holes: BTreeMap<u32, Totals>,
     pub(super) extremes: Extremes,
 }
 
@@ -54,6 +59,7 @@ struct TotalsJson {
     measures: Vec<Measure>,
     #[serde(flatten)]
     extremes: serde_json::Map<String, serde_json::Value>,
+    by_holes: Vec<serde_json::Value>,
 }
 
 impl Totals {
@@ -64,11 +70,17 @@ impl Totals {
 
     /// Counts one more board.
     pub fn add(&mut self, row: &Row) {
-        self.boards += 1;
-        let Ok(figures @ &BoardFigures { starts, solvable_starts, unknown, .. }) = row.figures.as_ref() else {
-            self.bad += 1;
+        let Ok(figures) = &row.figures else {
+            (self.boards, self.bad) = (self.boards + 1, self.bad + 1);
             return;
         };
+        self.add_figures(figures);
+        self.by_holes.entry(figures.holes).or_insert_with(|| Self::new(&self.request)).add_figures(figures);
+    }
+
+    fn add_figures(&mut self, figures: &BoardFigures) {
+        let &BoardFigures { starts, solvable_starts, unknown, .. } = figures;
+        self.boards += 1;
         self.solvable += u64::from(solvable_starts > 0);
         self.freely_solvable += u64::from(solvable_starts == starts);
         self.maybe_solvable += u64::from(solvable_starts == 0 && unknown > 0);
@@ -86,6 +98,12 @@ impl Totals {
 
 impl Serialize for Totals {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let of_a_size = |(holes, totals): (&u32, &Self)| {
+            let Self { boards, solvable, freely_solvable, unknown, .. } = totals;
+            let mut json = json!({"holes": holes, "boards": boards, "solvable": solvable, "freely_solvable": freely_solvable, "unknown": unknown});
+            totals.extremes.to_json().into_iter().for_each(|(key, value)| json[key] = value);
+            json
+        };
         let json = TotalsJson {
             format: "pegsol-survey-totals",
             version: 1,
@@ -105,6 +123,7 @@ impl Serialize for Totals {
             count_from: matches!(self.request.finish, Finishing::FromZero(_)).then_some(0),
             measures: self.request.measures().iter().collect(),
             extremes: self.extremes.to_json(),
+            by_holes: self.by_holes.iter().map(of_a_size).collect(),
         };
         json.serialize(serializer)
     }

@@ -7,6 +7,7 @@ mod folder;
 mod job_support;
 mod listed;
 mod merge;
+mod puzzles;
 mod stopped_census;
 mod stored;
 mod verdicts;

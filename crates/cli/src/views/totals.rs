@@ -3,7 +3,10 @@
 use pegsol_analyzer::survey::{Totals, extreme_name};
 
 use super::figures::figure;
-use crate::terminal::text::{counted, grouped, inert};
+use crate::terminal::{
+    table::Columns,
+    text::{counted, grouped, inert},
+};
 
 /// Such as `853 boards: 843 solvable, 820 freely solvable.`, with a newline.
 pub fn sentence(totals: &Totals) -> String {
@@ -17,12 +20,20 @@ pub fn sentence(totals: &Totals) -> String {
     format!("{}: {}.\n", counted(grouped(totals.boards), "board"), kinds.join(", "))
 }
 
-/// The totals where no rows go before them: the question, the [`sentence`], and a line for each measure's extreme.
+/// The totals where no rows go before them: the question, the [`sentence`], each measure's extreme, and a row for each size.
 pub fn alone(totals: &Totals) -> String {
     let extremes = totals.request.fields().filter_map(|field| {
         let figure = figure(totals.extreme(field))?;
         Some(format!("Of any board, {}: {figure}\n", extreme_name(field).replace('_', " ")))
     });
     let question = format!("From each start with one hole empty: {}.\n", inert(&totals.request.to_string()));
-    [question, sentence(totals)].into_iter().chain(extremes).collect()
+    let row = |(&holes, it): (&u32, &Totals)| {
+        [holes.into(), it.boards, it.solvable, it.freely_solvable, it.unknown].map(grouped).into()
+    };
+    let columns = ["holes", "boards", "solvable", "freely solvable", "incomplete"]
+        .iter()
+        .fold(Columns::default(), |all, it| all.right(it, 0));
+    let sizes = (totals.by_holes.len() > 1)
+        .then(|| format!("\n{}", columns.table(&Vec::from_iter(totals.by_holes.iter().map(row)))));
+    [question, sentence(totals)].into_iter().chain(extremes).chain(sizes).collect()
 }

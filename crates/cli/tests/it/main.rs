@@ -14,6 +14,7 @@ mod merge;
 mod outputs;
 mod packs;
 mod process;
+mod puzzles;
 #[cfg(feature = "mpi")]
 mod ranks;
 mod report;

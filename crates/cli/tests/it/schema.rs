@@ -31,7 +31,7 @@ fn the_schema_has_every_measure_and_every_field() {
 fn complete_analyses_match_the_schema() {
     for line in [
         "triangle10",
-        "triangle15 --measure all,games,sweeps",
+        "triangle15 --measure all,games,sweeps,unordered",
         "4x4 --start a1,b1 --start b1 --finish c1 --measure odds",
     ] {
         check(&run(&format!("analyze {line} --format json")).exits(0).json()).unwrap();

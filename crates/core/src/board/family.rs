@@ -4,12 +4,14 @@ use super::error::{BoardError, excerpt};
 use super::{Board, Grid};
 
 /// Each family, and the sizes that it takes.
-const FAMILIES: [(&str, &str); 5] = [
+const FAMILIES: [(&str, &str); 7] = [
     ("triangle", "the holes along a side, from triangle:1 to triangle:15"),
     ("rhombus", "the holes along a side, from rhombus:1 to rhombus:11"),
     ("hexagon", "the holes along a side, from hexagon:1 to hexagon:7"),
     ("diamond", "the holes along a side, from diamond:1 to diamond:8"),
     ("cross", "the lengths of four arms, clockwise from the top, such as cross:3,2,3,2"),
+    ("path", "the vertices, from path:1 to path:128"),
+    ("cycle", "the vertices, from cycle:3 to cycle:128"),
 ];
 
 /// `None` unless `name`, in lower case, is a family and a colon and more.
@@ -18,11 +20,20 @@ pub(super) fn member(name: &str) -> Option<Result<Board, BoardError>> {
     let &(family, advice) = FAMILIES.iter().find(|family| family.0 == word)?;
     let sizes: Option<Vec<i32>> = sizes.split(',').map(|size| size.trim().parse::<u8>().ok().map(i32::from)).collect();
     let board = sizes.and_then(|sizes| {
-        let (grid, cells) = cells(family, &sizes)?;
-        let sizes = Vec::from_iter(sizes.iter().map(i32::to_string)).join(",");
-        Some(Board::new(&format!("{family}:{sizes}"), grid, cells))
+        let name = &format!("{family}:{}", Vec::from_iter(sizes.iter().map(i32::to_string)).join(","));
+        match (family, &sizes[..]) {
+            ("path", &[count @ (1..)]) => Some(ring(name, count as usize, count as usize - 1)),
+            ("cycle", &[count @ (3..)]) => Some(ring(name, count as usize, count as usize)),
+            _ => cells(family, &sizes).map(|(grid, cells)| Board::new(name, grid, cells)),
+        }
     });
     Some(board.unwrap_or_else(|| Err(BoardError::BadSize { name: excerpt(name), advice })))
+}
+
+/// So many vertices in a ring, with only its first `edges`.
+fn ring(name: &str, vertices: usize, edges: usize) -> Result<Board, BoardError> {
+    let holes = Vec::from_iter((0..vertices).map(|number| format!("v{number}")));
+    Board::from_edges(name, &holes, &Vec::from_iter((0..edges).map(|at| [&holes[at], &holes[(at + 1) % vertices]])))
 }
 
 /// `None` if the family has no such sizes.

@@ -50,6 +50,16 @@ pub(super) fn decode(line: &str) -> Result<Vec<Position>, BoardError> {
     }
 }
 
+/// The graph6 line of the graph whose vertices have these `neighbours`.
+pub(super) fn encode(neighbours: &[Position]) -> String {
+    let count = neighbours.len();
+    let size = if count < 63 { vec![count] } else { vec![63, 0, count / 64, count % 64] };
+    let matrix = (1..count).flat_map(|column| (0..column).map(move |row| neighbours[column].contains(Hole::new(row))));
+    let digits =
+        Vec::from_iter(matrix).chunks(6).map(|bits| number(bits.iter().copied()) << (6 - bits.len())).collect();
+    [size, digits].concat().into_iter().map(|digit| char::from(ZERO + digit as u8)).collect()
+}
+
 const WRONG_LENGTH: BoardError = BoardError::Graph6("its length does not fit its number of vertices; copy it again");
 
 fn bits(text: &[u8]) -> impl Iterator<Item = bool> {

@@ -138,6 +138,12 @@ impl Board {
         Self { name: name.into(), shape: Arc::new(shape) }
     }
 
+    /// Its line of graph6, if it is a graph. The vertices are in the order of its holes.
+    pub fn to_graph6(&self) -> Option<String> {
+        (self.grid() == Grid::Graph)
+            .then(|| graph6::encode(&Vec::from_iter(self.holes().map(|hole| self.neighbours(hole)))))
+    }
+
     /// The board on a lattice whose holes have exactly these names, as an analysis lists them.
     pub fn from_hole_names(name: &str, grid: Grid, holes: &[impl AsRef<str>]) -> Result<Self, BoardError> {
         let board = Self::new(name, grid, holes.iter().filter_map(|hole| parse_cell(hole.as_ref())))?;

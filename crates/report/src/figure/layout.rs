@@ -49,6 +49,7 @@ pub fn draw(board: &Board, panels: &[Panel], naming: Naming, title: String) -> D
     let mut rows = frame.rows(panels);
     if let [first, .., last] = panels
         && !is_lattice
+        && !first.moves.is_empty()
         && rows.iter().map(|row| row.height).sum::<f64>() > PAGE.1
     {
         let moves = panels.iter().flat_map(|panel| &panel.moves).map(|each| frame.written(each));

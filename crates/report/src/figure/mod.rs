@@ -47,6 +47,14 @@ impl<'a> Figure<'a> {
         Self { board, panels: vec![Panel::still(pegs)], naming: Naming::default(), summary }
     }
 
+    /// A board for each of these positions, with its caption. `None` if there are none.
+    pub fn sheet(board: &'a Board, positions: impl IntoIterator<Item = (Position, String)>) -> Option<Self> {
+        let panel = |(pegs, caption): (Position, String)| Panel { caption: printable(&caption), ..Panel::still(pegs) };
+        let panels = Vec::from_iter(positions.into_iter().map(panel));
+        let summary = counted(panels.len(), "position");
+        (!panels.is_empty()).then_some(Self { board, panels, naming: Naming::default(), summary })
+    }
+
     /// A game from `start`: boards with its moves drawn as paths, and then the position that it leaves.
     ///
     /// Fails if a jump cannot be played.

@@ -26,7 +26,7 @@ impl SurveyCsv {
             let suffixes: &[_] = if field == Field::Shortest { &["", "_at_least", "_at_most"] } else { &[""] };
             columns.extend(suffixes.iter().map(|suffix| extreme_name(field) + suffix));
         }
-        columns.extend(["limit", "notices", "error", "format", "version"].map(String::from));
+        columns.extend(["limit", "notices", "error", "format", "version", "unsolvable_starts"].map(String::from));
         Self { columns }
     }
 
@@ -40,6 +40,7 @@ impl SurveyCsv {
         let mut json: Value = serde_json::from_str(&row.to_json()).expect("a row is JSON");
         if let Ok(figures) = &row.figures {
             json["fewest_pegs_proved"] = figures.fewest_pegs_proved.into();
+            json["unsolvable_starts"] = figures.unsolvable_starts.join(" ").into();
         }
         csv_line(self.columns.iter().map(|column| csv_cell(&json[column])))
     }

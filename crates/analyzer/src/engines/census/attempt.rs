@@ -22,7 +22,7 @@ use super::{
         is_nearly_full,
     },
     storage::{
-        CensusSetup, Checkpoint, CheckpointFolder, Store, StoredQuestion, Table, free_disk, report_damage,
+        CensusSetup, Checkpoint, CheckpointFolder, Purpose, Store, StoredQuestion, Table, free_disk, report_damage,
         temporary_folder,
     },
 };
@@ -136,13 +136,10 @@ impl<'a> Census<'a> {
                 other => return other,
             }
         }
-        let layout = form::largest(
-            board,
-            *start,
-            &self.asked,
-            self.control.memory(),
-            self.tuning.threads * self.control.rank_count(),
-        );
+        // Puzzles are drawn by their place in the table, which must not depend on the threads.
+        let workers =
+            if self.asked.purpose == Purpose::Puzzles { 1 } else { self.tuning.threads * self.control.rank_count() };
+        let layout = form::largest(board, *start, &self.asked, self.control.memory(), workers);
         let size = Size::of(&layout, &self.asked);
         if self.is_hopeless(&size) { Err(self.fall_short(&layout, None)) } else { self.afresh(&layout, None) }
     }

@@ -11,6 +11,7 @@
 //! | `passes/` | runs a pass over the layers; the reach pass finds positions |
 //! | `fold/` | the pass that carries values along jumps |
 //! | `position_set` | a table that outlives its census |
+//! | `picking` | finds its symmetric positions, or one by its number |
 //! | `pipeline/` | the passes of one census, in order |
 //! | `sizing/` | what a census needs, and which layout suits it |
 //! | `attempt` | resumes a census, or tries one form after another |
@@ -22,6 +23,7 @@ mod fold;
 mod kernel;
 mod layout;
 mod passes;
+mod picking;
 mod pipeline;
 mod position_set;
 mod sizing;
@@ -32,16 +34,19 @@ mod tests;
 
 use std::path::Path;
 
-use self::{attempt::Census, pipeline::Sets, sizing::form, storage::StoredQuestion};
+use pegsol_core::{Board, Goal, Position};
+
+use self::{attempt::Census, layout::Split, pipeline::Sets, sizing::form, storage::StoredQuestion};
 pub use self::{attempt::serve_censuses, position_set::PositionSet};
 pub(crate) use self::{
+    picking::Numbered,
     sizing::{BEYOND_ANY_MACHINE, Needs},
     speed::speed,
     storage::{Purpose, free_disk},
 };
 use crate::{
     engines::{Findings, Question},
-    model::Limit,
+    model::{Limit, Measures},
     runtime::{Control, Halt},
 };
 
@@ -78,6 +83,36 @@ pub(crate) fn find_sets(
     sets: Sets,
 ) -> Result<(), Halt> {
     Census { scratch, sets: Some(sets), ..Census::new(question, stored(purpose, question), control, found) }.run()
+}
+
+/// All that any of the `starts` reach, which must have one class and one number of pegs. If it `has_sole`, also those of
+/// these positions that exactly one jump leads to from another.
+///
+/// A `depth` says how few pegs to go down to, and whether that makes many positions.
+pub(crate) fn reach_from(
+    board: &Board,
+    starts: &[Position],
+    depth: Option<(u32, bool)>,
+    has_sole: bool,
+    control: &Control,
+) -> Result<(PositionSet, Option<PositionSet>), Halt> {
+    let goals = starts.iter().map(|&start| Goal::Pattern(start)).chain(depth.map(|depth| Goal::PegsLeft(depth.0)));
+    // The layout of the full board has room for every start.
+    let question =
+        Question { goals: goals.map(|goal| (goal, Measures::NONE)).collect(), ..Question::new(board, board.full()) };
+    let asked = StoredQuestion { first_jumps: has_sole, ..stored(Purpose::Puzzles, &question) };
+    let (mut sets, nothing) = (Vec::new(), &mut |_| Ok(()));
+    let keep = &mut |_, set| {
+        sets.push(set);
+        Ok(())
+    };
+    let mut census = Census { sets: Some(keep), ..Census::new(&question, asked, control, nothing) };
+    // The positions differ near the holes that begin empty, so those name the chunks.
+    let empty = starts.iter().fold(Position::EMPTY, |empty, &start| empty | board.complement(start));
+    census.tuning.split =
+        depth.map(|(_, is_large)| Split::sparse(board, empty, if is_large { form::MANY_CHUNKS } else { 0 }));
+    census.run()?;
+    Ok((sets.swap_remove(0), sets.pop()))
 }
 
 fn stored(purpose: Purpose, question: &Question) -> StoredQuestion {

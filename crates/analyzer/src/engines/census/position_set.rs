@@ -35,23 +35,24 @@ use crate::{
 #[derive(Default)]
 pub struct PositionSet {
     len: u64,
-    distinct_len: u64,
+    /// By number of pegs: the positions up to symmetry.
+    distinct: Vec<u64>,
     /// `None` if the set is empty.
-    stored: Option<StoredSet>,
+    pub(super) stored: Option<StoredSet>,
 }
 
-struct StoredSet {
-    layout: Layout,
+pub(super) struct StoredSet {
+    pub layout: Layout,
     /// Each chunk's keys are in order.
-    table: Table,
+    pub table: Table,
     group: Group,
-    store: Arc<Store>,
+    pub store: Arc<Store>,
     /// The board's symmetries that fix the start and the goal, the identity first. They include the group.
-    symmetries: Vec<PositionMap>,
+    pub symmetries: Vec<PositionMap>,
 }
 
-struct PositionMap {
-    map: Linear<Position>,
+pub(super) struct PositionMap {
+    pub map: Linear<Position>,
     /// Its number in the layout, if it is in the table's group.
     number: Option<usize>,
 }
@@ -67,7 +68,7 @@ impl PositionSet {
         };
         Self {
             len: total.positions,
-            distinct_len: total.levels.iter().map(|level| level.0 + level.1).sum::<u64>() / symmetries.len() as u64,
+            distinct: total.levels.iter().map(|level| (level.0 + level.1) / symmetries.len() as u64).collect(),
             stored: Some(StoredSet {
                 layout: layout.clone(),
                 table,
@@ -90,7 +91,12 @@ impl PositionSet {
 
     /// The number of positions up to the symmetries that fix the start and the goal.
     pub fn distinct_len(&self) -> u64 {
-        self.distinct_len
+        self.distinct.iter().sum()
+    }
+
+    /// How many of those have so many `pegs`.
+    pub(crate) fn distinct_with(&self, pegs: u32) -> u64 {
+        self.distinct.get(pegs as usize).copied().unwrap_or(0)
     }
 
     /// Whether `position` is in the set.
@@ -208,7 +214,7 @@ impl StoredSet {
     }
 
     /// Keeps those positions of the chunk `high` that are less than every other stored image of theirs.
-    fn keep_distinct(&self, high: u32, batch: &mut Vec<Position>) {
+    pub fn keep_distinct(&self, high: u32, batch: &mut Vec<Position>) {
         for symmetry in &self.symmetries[1..] {
             // A symmetry of the group gives a stored image just if it fixes the chunk.
             let fixes_chunk =

@@ -115,6 +115,9 @@ impl Auditor<'_> {
         if figures.finishing_sweep.known().zip(figures.sweep.known()).is_some_and(|(last, longest)| last > longest) {
             self.fault("its finishing_sweep is longer than its sweep");
         }
+        if figures.unordered_solutions.known().zip(figures.solutions.known()).is_some_and(|(sets, all)| sets > all) {
+            self.fault("it has more solutions up to order than solutions");
+        }
         if let Some(odds) = figures.odds.known().filter(|odds| !(0.0..=1.0 + 1e-9).contains(*odds)) {
             self.fault(format!("odds of {odds} are not between 0 and 1"));
         }

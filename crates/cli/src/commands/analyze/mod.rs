@@ -48,7 +48,7 @@ pub struct Args {
     /// Only this finishing hole; start is the hole that each start leaves empty [default: every hole]
     #[arg(long, value_name = "start|HOLE")]
     finish: Option<String>,
-    /// Also count: all, which is reachable,winning,solutions,shortest,odds,levels; or some of those, games and sweeps
+    /// Also count: all, which is reachable,winning,solutions,shortest,odds,levels; or some of those, games, sweeps and unordered
     #[arg(long, value_name = "LIST")]
     measure: Vec<Measures>,
     /// What decides the verdicts

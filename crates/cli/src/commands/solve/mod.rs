@@ -45,7 +45,7 @@ pub struct Args {
     /// Give a solution of at most N moves, or prove that there is none
     #[arg(long, value_name = "N", conflicts_with = "measure")]
     max_moves: Option<u32>,
-    /// Also count: all, which is reachable,winning,solutions,shortest,odds,levels; or some of those, games and sweeps
+    /// Also count: all, which is reachable,winning,solutions,shortest,odds,levels; or some of those, games, sweeps and unordered
     #[arg(long, value_name = "LIST")]
     measure: Vec<Measures>,
     /// Draw the board after each move

@@ -92,24 +92,28 @@ impl<'a> Listener<'a> {
         row.notices.iter().for_each(|notice| remark(&mut self.notices, notice));
         // A table shows a bad board's error in its place.
         if let Err(error) = &row.figures
-            && (self.args.totals || self.args.format != RowFormat::Table)
+            && (self.args.totals || self.args.only.is_some() || self.args.format != RowFormat::Table)
         {
             remark(&mut self.errors, error);
+        } else if self.args.format == RowFormat::Graph6 && !row.is_a_graph() {
+            remark(&mut self.errors, "it is not a graph, so it has no graph6; give --format json");
         }
     }
 
     fn lines(&mut self, rows: &[Row]) -> String {
         let mut text = std::mem::take(&mut self.heading);
+        let kept = rows.iter().filter(|row| self.args.only.is_none_or(|only| only.keeps(row)));
         match self.args.format {
-            RowFormat::Json => text.extend(rows.iter().map(|row| row.to_json() + "\n")),
-            RowFormat::Csv => text.extend(rows.iter().map(|row| self.csv.line(row))),
+            RowFormat::Graph6 => text.extend(kept.filter_map(|row| Some(row.to_board()?.to_graph6()? + "\n"))),
+            RowFormat::Json => text.extend(kept.map(|row| row.to_json() + "\n")),
+            RowFormat::Csv => text.extend(kept.map(|row| self.csv.line(row))),
             RowFormat::Table => {
                 let table = self.table.get_or_insert_with(|| {
                     let table = RowTable::new(self.request, &self.args.inputs, rows);
                     text = table.columns.heading();
                     table
                 });
-                text.extend(rows.iter().map(|row| table.line(row)));
+                text.extend(kept.map(|row| table.line(row)));
             }
         }
         text

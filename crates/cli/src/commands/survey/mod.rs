@@ -12,7 +12,7 @@ use anyhow::{Result, ensure};
 use clap::{ValueEnum, ValueHint};
 use pegsol_analyzer::{
     Measures,
-    survey::{Finishing, Survey, SurveyRequest, Totals},
+    survey::{Finishing, Row, Survey, SurveyRequest, Totals},
 };
 use pegsol_core::{Grid, read::Legend};
 use pegsol_report::text::{csv_cell, csv_line};
@@ -40,6 +40,7 @@ use crate::{
   pegsol survey english french triangle:6 cross:3,2,3,2
   pegsol survey boards/ --finish start --format csv
   nauty-geng -cq 8 | pegsol survey - --finish any --totals
+  nauty-geng -cq 9 | pegsol survey - --finish any --only unsolvable --format graph6
   pegsol survey boards/ --measure shortest --out run
 
 With --out, the same command carries on after any interruption.
@@ -57,6 +58,9 @@ pub struct Args {
     /// Print only how many boards are solvable, and so on
     #[arg(long)]
     totals: bool,
+    /// Print only the rows of such boards; a folder still keeps all
+    #[arg(long, value_enum, value_name = "KIND", ignore_case = true, conflicts_with = "totals")]
+    only: Option<Only>,
     /// Save the rows in this folder, resume from it, and write survey.jsonl and report.html there
     #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath)]
     out: Option<PathBuf>,
@@ -92,6 +96,29 @@ enum RowFormat {
     Table,
     Json,
     Csv,
+    Graph6,
+}
+
+#[derive(Clone, Copy, Debug, ValueEnum)]
+enum Only {
+    Solvable,
+    Unsolvable,
+    FreelySolvable,
+    NotFreelySolvable,
+    Incomplete,
+}
+
+impl Only {
+    /// A board is of a kind only once that is proved.
+    fn keeps(self, row: &Row) -> bool {
+        row.figures.as_ref().is_ok_and(|figures| match self {
+            Self::Solvable => figures.solvable_starts > 0,
+            Self::Unsolvable => figures.solvable_starts == 0 && figures.unknown == 0,
+            Self::FreelySolvable => figures.solvable_starts == figures.starts,
+            Self::NotFreelySolvable => figures.has_unsolvable_start(),
+            Self::Incomplete => !figures.complete,
+        })
+    }
 }
 
 pub fn run(args: Args, limits: &Limits) -> Result<Exit> {
@@ -101,6 +128,7 @@ pub fn run(args: Args, limits: &Limits) -> Result<Exit> {
         survey = survey.shard(index, count);
     }
     survey.check()?;
+    ensure!(args.format != RowFormat::Graph6 || !args.totals, "totals are no graphs; give --format table, json or csv");
     let inputs = Inputs::new(&args.inputs, args.grid, args.legend.clone())?;
     if args.dry_run {
         return dry_run(&inputs, args.format);
@@ -136,7 +164,7 @@ pub fn run(args: Args, limits: &Limits) -> Result<Exit> {
         output::note(&ending);
     }
     let limit = reported.transpose()?.and_then(Drawn::limit).or(totals.limit);
-    Ok(Exit::of(true, limit).max(if totals.bad > 0 { Exit::Error } else { Exit::Done }))
+    Ok(Exit::of(true, limit).max(if totals.bad > 0 || !heard.errors.is_empty() { Exit::Error } else { Exit::Done }))
 }
 
 /// Reads the input, and fails only if it has no good board: bad ones would not stop the survey either.
@@ -154,7 +182,7 @@ fn dry_run(inputs: &Inputs, format: RowFormat) -> Result<Exit> {
     });
     let counts = json!({"format": "pegsol-survey-input", "version": 1, "boards": boards, "bad": bad});
     output::print(&match format {
-        RowFormat::Table => {
+        RowFormat::Table | RowFormat::Graph6 => {
             format!("The input has {}, {} of them bad.\n", counted(grouped(boards), "board"), grouped(bad))
         }
         RowFormat::Json => output::json_line(&counts)?,
@@ -163,9 +191,9 @@ fn dry_run(inputs: &Inputs, format: RowFormat) -> Result<Exit> {
     Ok(if bad < boards { Exit::Done } else { Exit::Error })
 }
 
-/// An object of words, numbers and lists of words as a header and one line.
+/// An object of words, numbers and lists of words as a header and one line, which has no room for the totals by size.
 fn as_csv(object: &serde_json::Value) -> String {
-    let fields = || object.as_object().into_iter().flatten();
+    let fields = || object.as_object().into_iter().flatten().filter(|(key, _)| *key != "by_holes");
     csv_line(fields().map(|(key, _)| key)) + &csv_line(fields().map(|(_, value)| csv_cell(value)))
 }
 

@@ -11,6 +11,9 @@ use crate::read::interpret::{KeyRole, Legend, Place, Sheet, is_listed};
 use crate::read::lexer::{Item, Syntax};
 use crate::read::{goal::Wish, notice::Notice};
 
+/// What `pegsol puzzles` writes beside a level.
+const PUZZLE_GRADES: [&str; 5] = ["symmetries", "first_jumps", "winning_first_jumps", "odds", "solution"];
+
 /// The level that an item is, if it is one. `fields` are the items in it.
 pub fn read(item: &Item, fields: &[Item], expected: Expected, legend: &Legend) -> Option<Draft> {
     let is_file = item.kind == Syntax::File;
@@ -143,6 +146,7 @@ fn by_directions(field: &Item) -> Option<Grid> {
 pub fn details(fields: &[Item], legend: &Legend) -> Details {
     let mut details = Details::default();
     let is_ours = fields.iter().any(|field| field.name() == "format" && field.raw.starts_with("\"pegsol-"));
+    let is_puzzle = fields.iter().any(|field| field.name() == "format" && field.raw == "\"pegsol-puzzle\"");
     let is_null = |field: &Item| matches!(field.raw, "null" | "None" | "nil" | "[]" | "()" | "{}" | "\"\"");
     for field in fields.iter().take(MAX_SIDE).filter(|field| !is_null(field)) {
         let (name, text, line, is_scalar) = (field.name(), field.text(), field.line, field.is_scalar());
@@ -154,6 +158,7 @@ pub fn details(fields: &[Item], legend: &Legend) -> Details {
         let kind = inner.iter().find(|it| it.key() == Some(KeyRole::Kind)).map(Item::text).unwrap_or_default();
         let is_title = name.is_empty() && field.kind == Syntax::Quoted && details.name.is_none();
         match field.key() {
+            _ if is_puzzle && PUZZLE_GRADES.contains(&&*name) => {}
             None if is_title => details.name = Some(text.into()),
             None if name.is_empty() => details.skip(&text, line),
             None if is_ours && ["format", "version"].contains(&&*name) => {}

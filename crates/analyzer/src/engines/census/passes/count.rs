@@ -24,6 +24,10 @@ pub(crate) struct Counting {
 }
 
 impl Counting {
+    pub fn of_levels(counter: LevelCounter) -> Self {
+        Self { levels: Some(counter), ..Self::default() }
+    }
+
     /// The tally of a chunk that stands for so many `copies`.
     #[inline(always)]
     pub(super) fn tally<K: LeafKey, const N: usize>(

@@ -7,14 +7,16 @@ mod goals;
 mod prune;
 mod reach;
 mod schedule;
+mod sole;
 mod trace;
 
 pub(crate) use self::{
-    count::{LevelCounter, StuckFinder},
+    count::{Counting, LevelCounter, StuckFinder},
     gather::Allowance,
     goals::Marks,
     prune::{LEAVES_PER_PROGRAM, LeafPruner},
     reach::{ReachPass, Within},
     schedule::{Built, Pass, Tables},
+    sole::SolePass,
     trace::Tracer,
 };

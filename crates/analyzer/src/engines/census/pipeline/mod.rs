@@ -15,6 +15,7 @@ impl Pipeline<'_> {
             Purpose::Counts | Purpose::WinningSets => self.count(),
             Purpose::Games => self.count_games(),
             Purpose::ReachableSet => self.keep_reachable(),
+            Purpose::Puzzles => self.keep_puzzles(),
         }
     }
 }

@@ -29,7 +29,7 @@ pub(crate) const ONE_CHUNK: Trial = Trial { high_holes: 0, max_leaves: 200_000 }
 /// With 256 chunks to a layer, the same holds for that many times more.
 const FEW_CHUNKS: Trial = Trial { high_holes: 8, max_leaves: 30_000_000 };
 /// The high holes of the largest sparse form.
-const MANY_CHUNKS: usize = 14;
+pub(crate) const MANY_CHUNKS: usize = 14;
 
 /// Boards of these sizes all have a dense form, and a nearly full one is far too large for any trial.
 const CLASSIC_SIZES: RangeInclusive<usize> = 25..=41;

@@ -50,6 +50,9 @@ pub(crate) enum Purpose {
     /// Verdicts, and each goal's winning positions.
     WinningSets,
     ReachableSet,
+    /// All that the patterns among its goals reach, down to any number of pegs among them. With `first_jumps`, also what only one
+    /// jump leads to. It has no checkpoints.
+    Puzzles,
 }
 
 impl Purpose {
@@ -158,13 +161,13 @@ impl StoredQuestion {
     /// Whether the one goal is the start's complement, so that a forward pass need only be whole to the middle.
     pub fn is_reversible(&self, full: Position) -> bool {
         !self.reachable
-            && self.purpose != Purpose::ReachableSet
+            && !matches!(self.purpose, Purpose::ReachableSet | Purpose::Puzzles)
             && matches!(self.goals[..], [(StoredGoal::Pattern(goal), _)] if goal ^ self.start == full.bits())
     }
 
     /// Whether it needs a table whole, and not just a window of its layers.
     pub fn keeps_a_table(&self) -> bool {
-        self.wants_winning_set() || self.purpose == Purpose::ReachableSet
+        self.wants_winning_set() || matches!(self.purpose, Purpose::ReachableSet | Purpose::Puzzles)
     }
 
     /// Whether it needs the set of winning positions.

@@ -1,7 +1,7 @@
 //! Positions that are alike in all that the bound knows of them.
 
-use super::set::{Room, SHARDS, SetShard, shard_of};
-use crate::{engines::moves::regions::Cover, model::Limit, rules::Word};
+use super::set::{SHARDS, SetShard, shard_of};
+use crate::{engines::moves::regions::Cover, model::Limit, rules::Word, runtime::Room};
 
 /// What the positions of a bucket have in common.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

@@ -7,14 +7,14 @@ use std::sync::{
 
 use super::{
     bucket::{Bucket, BucketLabel},
-    set::{Room, SHARDS, SetShard, shard_of},
+    set::{SHARDS, SetShard, shard_of},
     side::Side,
 };
 use crate::{
     engines::moves::{problem::MoveProblem, regions::Cover},
     model::Limit,
     rules::{Images, MoveGenerator, MoveList, Word},
-    runtime::{Control, Halt, lock, parallel::for_each, simd::Simd},
+    runtime::{Control, Halt, Room, lock, parallel::for_each, simd::Simd},
 };
 
 /// A move changes each cover by -1, 0 or 1, so a bucket's children have nine labels.

@@ -1,31 +1,15 @@
 //! A set of positions, in shards that threads fill side by side.
 
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-
-use crate::{model::Limit, rules::Word, runtime::simd::prefetch};
+use crate::{
+    model::Limit,
+    rules::Word,
+    runtime::{Room, simd::prefetch},
+};
 
 /// A shard is also one task, so this many threads can work at once.
 pub const SHARDS: usize = 64;
 /// How many look-ups ahead a slot is fetched from memory.
 const LOOK_AHEAD: usize = 12;
-
-/// The bytes that the sets of one search may still take.
-pub struct Room(AtomicU64);
-
-impl Room {
-    pub fn new(bytes: u64) -> Self {
-        Self(bytes.into())
-    }
-
-    pub fn take(&self, bytes: usize) -> Result<(), Limit> {
-        let taken = self.0.fetch_update(Relaxed, Relaxed, |left| left.checked_sub(bytes as u64));
-        taken.map(drop).map_err(|_| Limit::Memory)
-    }
-
-    pub fn give_back(&self, bytes: usize) {
-        self.0.fetch_add(bytes as u64, Relaxed);
-    }
-}
 
 #[inline(always)]
 fn hash<W: Word>(pegs: W) -> u64 {

@@ -2,12 +2,13 @@
 
 use super::{
     bucket::{Bucket, BucketLabel},
-    set::{Room, SetShard, shard_of},
+    set::{SetShard, shard_of},
 };
 use crate::{
     engines::moves::{pagodas::PagodaTables, problem::MoveProblem, regions::Cover},
     model::Limit,
     rules::{MoveGenerator, MoveList, Word},
+    runtime::Room,
 };
 
 /// How many positions of a bucket are tried, to estimate how many moves each has.
