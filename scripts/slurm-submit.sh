@@ -1,11 +1,11 @@
 #!/usr/bin/env bash
-# Submits one analysis or survey to Slurm: a job array of shards, then a job that finishes what they
+# Submits one analysis, survey or search for the fewest moves to Slurm: a job array of shards, then a job that finishes what they
 # left and writes the results in DIR. Submitting the same command again resumes it.
 set -euo pipefail
 
 usage() {
     cat <<'EOF'
-Usage: slurm-submit.sh --out DIR [--shards N] [--nodes N] [--pegsol PROGRAM] [--sbatch OPTION]... -- [survey] ARGUMENTS...
+Usage: slurm-submit.sh --out DIR [--shards N] [--nodes N] [--pegsol PROGRAM] [--sbatch OPTION]... -- [survey|solve] ARGUMENTS...
 
   --out DIR         the job folder, on a file system that every node shares
   --shards N        tasks in the array (default 8, or 1 with --nodes)
@@ -13,13 +13,14 @@ Usage: slurm-submit.sh --out DIR [--shards N] [--nodes N] [--pegsol PROGRAM] [--
   --pegsol PROGRAM  the program, at a path that every node has (default: pegsol on PATH)
   --sbatch OPTION   one more option for sbatch, such as --sbatch --time=8:00:00
 
-The arguments are those of `pegsol analyze` or, after the word survey, of `pegsol survey`.
+The arguments are those of `pegsol analyze` or, after the word survey or solve, of that command.
 Prints the ids of the array and of the final job. Logs go to DIR/logs.
 
 Examples:
   slurm-submit.sh --out diamond --shards 4 --sbatch --cpus-per-task=8 --sbatch --mem=16G \
       -- diamond41 --measure all
   slurm-submit.sh --out wiegleb --nodes 16 --sbatch --exclusive -- wiegleb --measure all
+  slurm-submit.sh --out nine -- solve 9x9 --goal e5 --shortest --time-limit 8h
   slurm-submit.sh --out graphs -- survey graphs.g6 --finish any --totals
 EOF
 }
@@ -46,7 +47,7 @@ while (($#)); do
     shift 2
 done
 
-[[ ${1-} == analyze || ${1-} == survey ]] || set -- analyze "$@"
+[[ ${1-} == analyze || ${1-} == survey || ${1-} == solve ]] || set -- analyze "$@"
 [[ -n $out ]] || fail "name the job folder with --out DIR (see --help)"
 [[ $nodes =~ ^[1-9][0-9]{0,3}$ ]] || fail "--nodes takes a number from 1, not $nodes"
 [[ $nodes == 1 || $1 == analyze ]] || fail "only an analysis can use --nodes; give this more --shards"
@@ -65,13 +66,24 @@ program=$(command -v -- "$pegsol") || fail "cannot find $pegsol; install it, or 
 [[ $out == /* ]] || out=$PWD/$out
 
 # A bad argument or another board's folder should fail here, not after a wait in the queue.
-# Exit 3 says only that the job would not fit on this machine.
-check=(--out "$out" --dry-run)
+# Exit 3 says only that the job would not fit on this machine, and 1 that a problem is impossible.
+check=(--out "$out" --dry-run) arguments=("${@:2}")
+if [[ $1 == solve ]]; then
+    # A run with no time stands in for --dry-run. The shards do the search, so the final job only prints what they found.
+    check=(--out "$out" --shard "1/$shards") arguments=(--time-limit 0)
+    for ((at = 2; at <= $#; at++)); do
+        case ${!at} in
+        --time-limit) at=$((at + 1)) ;;
+        --time-limit=*) ;;
+        *) arguments+=("${!at}") ;;
+        esac
+    done
+fi
 if ((nodes > 1)); then
     [[ $("$program" --version) == *MPI* ]] || fail "--nodes needs a pegsol that was built with --features mpi"
     check+=(--ranks "$nodes")
 fi
-"$program" "$1" "${check[@]}" "${@:2}" >&2 || (($? == 3)) || exit 2
+"$program" "$1" "${check[@]}" "${arguments[@]}" >&2 || (($? == 1 || $? == 3)) || exit 2
 
 # sbatch hands this shell's variables to the job, and Slurm replaces only those that the job's own options imply. Inside
 # another allocation, the rest would describe that one.
@@ -90,5 +102,5 @@ array=$(submit --job-name=pegsol-shard --output=shard-%a.log "${options[@]}" --a
 printf 'array %s\n' "$array"
 # afterany: the final job also takes over from shards that failed or were cancelled.
 final=$(submit --job-name=pegsol-final --output=final.log "${options[@]}" --dependency="afterany:$array" \
-    "$task" final "$PWD" "$program" "$out" "$@")
+    "$task" final "$PWD" "$program" "$out" "$1" "${arguments[@]}")
 printf 'final %s\n' "$final"

@@ -1,12 +1,12 @@
 #!/usr/bin/env bash
 # The batch script that slurm-submit.sh hands to sbatch. It keeps no state, so it can be requeued.
-# Usage: slurm-task.sh SHARDS|final WORKING-FOLDER PROGRAM OUT [survey] ARGUMENTS...
+# Usage: slurm-task.sh SHARDS|final WORKING-FOLDER PROGRAM OUT [survey|solve] ARGUMENTS...
 set -euo pipefail
 
 shards=$1 program=$3 out=$4
 cd -- "$2"
 shift 4
-[[ ${1-} == analyze || ${1-} == survey ]] || set -- analyze "$@"
+[[ ${1-} == analyze || ${1-} == survey || ${1-} == solve ]] || set -- analyze "$@"
 
 # The least of those that are set and not 0, else 0. A variable that was inherited then cannot enlarge the allocation.
 least() {

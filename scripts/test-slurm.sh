@@ -165,3 +165,10 @@ grep -q 'The ranks sent each other' "$out/logs/shard-1.log" || fail "the nodes d
 "$pegsol" analyze "${request[@]}" --out "$dir/one-node" --quiet >/dev/null
 "$scripts/same-answers.sh" "$dir/one-node/analysis.json" "$out/analysis.json"
 echo "Slurm: a census on two nodes has the answers of one"
+
+out=$dir/moves
+"$scripts/slurm-submit.sh" --out "$out" --shards 2 --pegsol "$pegsol" \
+    -- solve 6x6 --vacant a1 --goal a1 --shortest --engine search --time-limit 5m
+within 120 queue_is_empty || fail "the search for the fewest moves did not finish"
+grep -q '16 moves (the fewest possible)' "$out/logs/final.log" || fail "the shards did not prove the fewest moves"
+echo "Slurm: shards prove the fewest moves of one problem"

@@ -39,7 +39,7 @@ fn every_engine_keeps_within_the_memory_bound() {
         let moves = || {
             let mut search = MoveSearch::new(board, *start, Goal::Any);
             while search.next_effort().is_some_and(|effort| effort < 1_000_000) {
-                search.step(control).unwrap();
+                search.step(control, None).unwrap();
             }
         };
         let engines: [(&str, &(dyn Fn() + Sync)); 5] = [
@@ -62,7 +62,7 @@ fn a_search_for_the_fewest_moves_says_all_that_it_holds() {
         let board = Board::named(name).unwrap();
         let mut search = MoveSearch::new(&board, board.full() ^ Position::from_bits(1), goal);
         while search.next_effort().is_some_and(|effort| effort < 3_000_000) {
-            search.step(&Control::default()).unwrap();
+            search.step(&Control::default(), None).unwrap();
         }
         let (said, held) = (search.bytes(), freed_bytes(search));
         assert!((held..2 * held).contains(&said), "{name} holds {held} bytes, and says {said}");

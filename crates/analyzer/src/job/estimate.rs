@@ -10,7 +10,7 @@ use crate::{
     engines::census,
     facts::Facts,
     model::Limit,
-    runtime::{Control, Error},
+    runtime::{Control, Error, free_disk},
     schedule::Plan,
 };
 
@@ -96,7 +96,7 @@ impl Estimate {
             ranks,
             seconds_range: [lowest, MARGIN].map(|factor| seconds * factor),
             memory_range_bytes: [lowest, MARGIN].map(|factor| ((memory * factor) as u64).min(limit)),
-            free_disk_bytes: census::free_disk(folder, control).ok(),
+            free_disk_bytes: free_disk(folder, control).ok(),
             limit: workload.limit,
         })
     }

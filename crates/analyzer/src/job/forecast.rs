@@ -46,7 +46,7 @@ impl Forecast {
             let mut effort = 0;
             while search.next_effort().is_some_and(|next| effort + next <= sample) {
                 control.check()?;
-                effort += search.step(control)?;
+                effort += search.step(control, None)?;
             }
             let effort = effort.saturating_add(if search.is_settled() { 0 } else { search.effort_to_settle() });
             forecast = Forecast { total: forecast.total.saturating_add(effort), longest: forecast.longest.max(effort) };

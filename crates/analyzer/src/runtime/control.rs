@@ -71,6 +71,8 @@ pub struct Control {
     rank_count: Option<usize>,
     /// How many pieces of work share the threads, if more than one.
     lanes: Option<usize>,
+    seed: u64,
+    shard: usize,
     stop: Arc<AtomicBool>,
     sink: Option<Sink>,
     pub(crate) leftovers: Leftovers,
@@ -110,6 +112,17 @@ impl Control {
     /// Makes estimates for so many ranks, each like this process.
     pub fn with_rank_count(self, count: usize) -> Self {
         Self { rank_count: Some(count.max(1)), ..self }
+    }
+
+    /// Lets the searches for short solutions make other random choices. No proved figure depends on it.
+    pub fn with_seed(self, seed: u64) -> Self {
+        Self { seed, ..self }
+    }
+
+    /// Makes this one of several processes that seek the fewest moves of one problem in one
+    /// [`SolveFolder`](crate::SolveFolder), each with its own seed and style. They count from 1, and only the first tries proofs.
+    pub fn with_shard(self, index: usize) -> Self {
+        Self { shard: index.saturating_sub(1), ..self }
     }
 
     /// Stops the work soon after `stop` becomes true.
@@ -177,6 +190,16 @@ impl Control {
         (rayon::current_num_threads() / self.lanes.unwrap_or(1)).max(1)
     }
 
+    /// From 0.
+    pub(crate) fn shard(&self) -> usize {
+        self.shard
+    }
+
+    /// It differs between shards, and is 0 by default.
+    pub(crate) fn seed(&self) -> u64 {
+        (self.seed ^ (self.shard as u64) << 40).wrapping_mul(0x9e37_79b9_7f4a_7c15)
+    }
+
     pub(crate) fn scratch(&self) -> Option<&Path> {
         self.scratch.as_deref()
     }
@@ -192,6 +215,11 @@ impl Control {
 
     pub(crate) fn save_every(&self) -> Duration {
         self.save_every.unwrap_or(Duration::from_secs(45))
+    }
+
+    pub(crate) fn report_damage(&self, path: &Path) {
+        let notice = format!("{} is missing, truncated or corrupt; its work will be recomputed", path.display());
+        self.report(Event::Notice(&notice));
     }
 
     pub(crate) fn report(&self, event: Event<'_>) {

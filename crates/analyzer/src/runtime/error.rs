@@ -62,6 +62,11 @@ impl Error {
         |cause| Self::Io { path: path.into(), cause }
     }
 
+    /// For a checkpoint's file, whose work can be done again.
+    pub(crate) fn damaged(path: &Path) -> Self {
+        Self::at(path)(io::Error::new(io::ErrorKind::InvalidData, "it is missing, truncated or corrupt"))
+    }
+
     /// Refuses a folder in which the file at `path` has the board `found`.
     pub(crate) fn other_board(path: &Path, found: &Board, wanted: &Board) -> Self {
         let (path, found, wanted) = (path.display(), Self::board(found), Self::board(wanted));

@@ -12,6 +12,7 @@ pub(crate) mod record;
 mod room;
 pub(crate) mod simd;
 pub(crate) mod slab;
+mod temporary;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
@@ -25,6 +26,7 @@ pub(crate) use self::{
     error::{Halt, limited},
     output::is_unsupported,
     room::Room,
+    temporary::{TemporaryFile, free_disk, temporary_folder},
 };
 
 /// A panic on another thread is passed on by rayon, so poisoning adds nothing.

@@ -14,7 +14,7 @@ use crate::{
     model::{Bounds, Limit, Pair, Verdict},
     runtime::{Control, Error, Event, Halt, lock, parallel::map_parallel},
     solver::Route,
-    store::{Lock, POLL, Work},
+    store::{Checkpoints, Lock, POLL, Work},
 };
 
 /// A pair that may yet lower the board's minimum gets this many times the effort of the others.
@@ -96,8 +96,17 @@ impl Driver<'_> {
         }
     }
 
-    /// Notes why the pairs that the searches have left open are so.
+    /// Removes the proofs that other work has made needless, and notes why the pairs that are left open are so.
     pub(super) fn give_up_moves(&mut self) -> Result<(), Error> {
+        for &Target { pair, .. } in
+            self.plan.targets().filter(|it| self.ledger.has_scratch(Checkpoints::Proof(it.pair)))
+        {
+            if self.facts().pair(pair).bounds().proved().is_some()
+                && self.ledger.try_lock(Work::Census(pair.vacant))?.is_some()
+            {
+                self.ledger.discard(Checkpoints::Proof(pair));
+            }
+        }
         for Target { pair, .. } in self.to_search() {
             let fits = self.moves.waiting.get(&pair).is_none_or(|waiting| waiting.next_effort.is_some());
             if !fits {
@@ -158,8 +167,9 @@ impl Driver<'_> {
                 break;
             }
             let Some(left) = self.moves.account(vacant).checked_sub(step.effort) else { continue };
+            let work = if self.control.shard() > 0 { Work::Beams(self.control.shard()) } else { Work::Census(vacant) };
             if let Entry::Vacant(unclaimed) = claims.entry(vacant) {
-                let Some(claim) = self.ledger.try_lock(Work::Census(vacant))? else { continue };
+                let Some(claim) = self.ledger.try_lock(work)? else { continue };
                 unclaimed.insert(claim);
             }
             *self.moves.account(vacant) = left;
@@ -170,20 +180,26 @@ impl Driver<'_> {
 
     /// Takes these steps side by side. One that does not fit in its share of the memory is then taken alone.
     fn take_steps(&mut self, steps: &[Step], control: &Control) -> Result<(), Halt> {
-        let take = |step: &Step| self.moves.take(&self.ledger.facts, &step.target).map(Mutex::new);
-        let searches = steps.iter().map(take).collect::<Result<Vec<_>, _>>()?;
+        let mut searches = Vec::new();
+        for Step { target, effort, .. } in steps {
+            let is_saved = *effort >= WORTH_SAVING && self.control.shard() == 0;
+            let scratch = if is_saved { self.ledger.scratch(Checkpoints::Proof(target.pair))? } else { None };
+            searches.push((Mutex::new(self.moves.take(&self.ledger.facts, target)?), scratch));
+        }
         let whole = control.clone().with_memory(control.memory().saturating_sub(self.moves.bytes));
         let (lane, mut result) = (whole.for_a_lane(steps.len()), Ok(()));
         // The dearest begin first, so that all end at about the same time.
-        let outcomes = map_parallel(&Vec::from_iter(searches.iter().rev()), |search| match steps.len() {
-            1 => lock(search).step(&whole),
-            _ => lock(search).try_step(&lane),
+        let outcomes = map_parallel(&Vec::from_iter(searches.iter().rev()), |(search, scratch)| {
+            let scratch = scratch.as_ref().map(|scratch| &*scratch.path);
+            if steps.len() == 1 { lock(search).step(&whole, scratch) } else { lock(search).try_step(&lane, scratch) }
         });
-        for ((step, search), outcome) in steps.iter().zip(searches).zip(outcomes.into_iter().rev()) {
+        for ((step, (search, scratch)), outcome) in steps.iter().zip(searches).zip(outcomes.into_iter().rev()) {
             let mut search = search.into_inner().expect("a panic has been passed on");
             let is_too_large = matches!(outcome, Err(Halt::Limit(Limit::Memory)));
-            let outcome = if is_too_large { search.step(&whole) } else { outcome };
-            let (effort, account) = (*outcome.as_ref().unwrap_or(&0), self.moves.account(step.target.pair.vacant));
+            let outcome =
+                if is_too_large { search.step(&whole, scratch.as_ref().map(|it| &*it.path)) } else { outcome };
+            // A step that was stopped counts for something, so that the search's note of that is saved.
+            let (effort, account) = (*outcome.as_ref().unwrap_or(&1), self.moves.account(step.target.pair.vacant));
             *account = account.saturating_add(step.effort).saturating_sub(effort);
             self.put_back(step.target.pair, search, effort)?;
             result = result.and(outcome.map(drop));

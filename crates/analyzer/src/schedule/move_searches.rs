@@ -33,6 +33,8 @@ pub(super) struct MoveSearches {
     pub bytes: u64,
     /// Shared by the starts that have no census to fall back on.
     pub effort: Effort,
+    /// Whether another shard has the proofs.
+    only_beams: bool,
 }
 
 pub(super) struct WaitingSearch {
@@ -50,6 +52,7 @@ impl MoveSearches {
             waiting: FxHashMap::default(),
             bytes: 0,
             effort: Effort::of_a_run(control),
+            only_beams: control.shard() > 0,
         }
     }
 
@@ -79,7 +82,10 @@ impl MoveSearches {
         let waiting = self.waiting.remove(&pair).inspect(|waiting| self.bytes -= waiting.bytes);
         let mut search = match waiting.map(|waiting| waiting.search) {
             Some(Ok(search)) => search,
-            other => Box::new(resume_search(facts, pair, other.and_then(Result::err))?.named(&pair.name(&facts.board))),
+            other => {
+                let search = resume_search(facts, pair, other.and_then(Result::err))?.named(&pair.name(&facts.board));
+                Box::new(if self.only_beams { search.only_beams() } else { search })
+            }
         };
         let is_shorter = known.bounds().at_most < search.bounds().at_most();
         search.learn(SearchBounds {

@@ -27,6 +27,8 @@ pub(crate) enum Work {
     Verdict(Pair),
     /// The census of a start, or a step of a search from it.
     Census(Position),
+    /// The steps of a single problem's search that fall to a shard, but for the first.
+    Beams(usize),
     /// The fewest pegs of every start that needs a search for them.
     Fewest,
 }
@@ -36,6 +38,7 @@ impl Work {
         match self {
             Self::Verdict(pair) => format!("verdict of {}", pair.name(board)),
             Self::Census(vacant) => format!("census of {}", start_name(board, vacant)),
+            Self::Beams(shard) => format!("beams of shard {}", shard + 1),
             Self::Fewest => "fewest pegs".to_owned(),
         }
     }
@@ -45,6 +48,8 @@ impl Work {
 #[derive(Clone, Copy)]
 pub(crate) enum Checkpoints {
     Verdict(Pair),
+    /// Of a lower bound on the moves.
+    Proof(Pair),
     /// `asked` is a hash of all that a job wants of the start.
     Census {
         vacant: Position,
@@ -178,7 +183,9 @@ impl<'a> Ledger<'a> {
     pub fn lock_name(&self, work: Work) -> String {
         let board = &self.facts.board;
         match (&self.asked, work) {
+            (Asked::Problem(problem), Work::Beams(shard)) => format!("{}.{shard}", problem_lock(board, problem)),
             (Asked::Problem(problem), _) => problem_lock(board, problem),
+            (_, Work::Beams(shard)) => format!("beams.{shard}"),
             (_, Work::Verdict(pair)) => pair_stem(board, pair.undirected(board)),
             (_, Work::Census(vacant)) => format!("{}-census", file_stem(board, vacant)),
             (_, Work::Fewest) => "fewest".to_owned(),
@@ -190,6 +197,11 @@ impl<'a> Ledger<'a> {
         self.shared().map(|journal| journal.folder.claim(&self.scratch_name(checkpoints))).transpose()
     }
 
+    /// Removes checkpoints that no process can need.
+    pub fn discard(&self, checkpoints: Checkpoints) {
+        self.shared().inspect(|it| it.folder.discard(&it.folder.scratch.join(self.scratch_name(checkpoints))));
+    }
+
     pub fn has_scratch(&self, checkpoints: Checkpoints) -> bool {
         self.shared().is_some_and(|journal| journal.folder.scratch.join(self.scratch_name(checkpoints)).exists())
     }
@@ -199,6 +211,8 @@ impl<'a> Ledger<'a> {
         let board = &self.facts.board;
         let (problem, name) = match (&self.asked, checkpoints) {
             (Asked::Job(_), Checkpoints::Verdict(pair)) => return pair_stem(board, pair),
+            (Asked::Job(_), Checkpoints::Proof(pair)) => return format!("{}-proof", pair_stem(board, pair)),
+            (Asked::Problem(problem), Checkpoints::Proof(_)) => (problem, "proof"),
             (Asked::Job(_), Checkpoints::Census { vacant, asked, .. }) => {
                 return format!("{}-census-{asked:08x}", file_stem(board, vacant));
             }

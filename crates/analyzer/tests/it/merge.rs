@@ -54,8 +54,10 @@ fn the_parts_of_a_request_add_up_to_one_run_in_any_order() {
     let mut solvable = 0;
     for seed in 0..40 {
         let random = &mut Rng::with_seed(seed);
-        let (board, measures) =
-            (random_board(random), Measure::ALL.iter().copied().filter(|_| random.bool()).collect());
+        let board = random_board(random);
+        // A dense board has millions of solutions up to order.
+        let is_quick = |&measure: &Measure| measure != Measure::Unordered || board.jumps().len() <= 36;
+        let measures = Measure::ALL.iter().copied().filter(|_| random.bool()).filter(is_quick).collect();
         let whole = run_with(&Job::new(Request::new(board.clone()).measures(measures)), Control::default()).0.analysis;
         let mut parts = Vec::new();
         for request in random_parts(&board, measures, random) {

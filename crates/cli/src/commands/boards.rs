@@ -52,5 +52,5 @@ fn table(builtins: &[Builtin]) -> String {
     columns.table(&builtins.iter().map(row).collect::<Vec<_>>())
         + "\nAny WxH, such as 5x7, is a rectangle. A family takes the holes along a side: triangle:8, rhombus:6,\n\
            hexagon:4, diamond:5. cross:3,2,3,2 has arms of those lengths, clockwise from the top.\n\
-           `pegsol show NAME` draws a board.\n"
+           path:7 and cycle:8 are graphs. `pegsol show NAME` draws a board.\n"
 }

@@ -16,9 +16,10 @@ fn a_pack_is_graded_and_solve_reads_it_back() {
         assert_eq!(solved.stderr, "");
         for (level, solved) in levels.iter().zip(solved.json_lines()) {
             assert!(solved["notices"].is_null() && (count == 5 || solved["unordered_solutions"] == "1"), "{solved}");
-            for field in ["name", "pegs", "goal", "odds", "first_jumps", "winning_first_jumps"] {
+            for field in ["name", "pegs", "goal", "first_jumps", "winning_first_jumps"] {
                 assert_eq!(level[field], solved[field], "{field}");
             }
+            assert!((level["odds"].as_f64().unwrap() / solved["odds"].as_f64().unwrap() - 1.0).abs() < 1e-12);
         }
     }
 }

@@ -108,3 +108,18 @@ fn a_pack_and_its_folder_are_verified_and_have_a_status() {
     fs::write(&record, "pegsol-solved 2 0\n").unwrap();
     desk.run("verify out").exits(1).says("is damaged");
 }
+
+#[test]
+fn shards_share_their_bounds_on_one_problem() {
+    let (desk, problem) =
+        (Desk::new(), "solve 6x6 --vacant a1 --goal a1 --shortest --engine search --out out --format json");
+    // The second shard tries no proofs, so it can only end with the bound that the first has saved.
+    let shards = [2, 1].map(|shard| {
+        desk.command(&format!("{problem} --shard {shard}/2 --threads 1 --time-limit 10m")).spawn().unwrap()
+    });
+    for shard in shards {
+        assert_eq!(crate::support::Ran::from(shard.wait_with_output().unwrap()).exits(0).json()["shortest"], 16);
+    }
+    desk.run("verify out --deep --time-limit 0").exits(3).says("Rechecked 1 solution");
+    desk.run("solve 6x6 --vacant a1 --out out --shard 1/2").refuses("add --shortest");
+}

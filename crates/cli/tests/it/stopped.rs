@@ -4,12 +4,12 @@ use serde_json::Value;
 
 use crate::support::Desk;
 
-/// The values of every field but those that runs may choose freely, and those that were still unknown.
+/// The values of every field but those that runs may choose freely, those that the release did not store, and those that were still unknown.
 fn known(value: &Value, at: &str, found: &mut Vec<(String, Value)>) {
     match value {
         Value::Object(fields) => {
-            let is_result =
-                |key: &&String| !["run", "complete", "limit", "solution", "reason", "pagoda"].contains(&&***key);
+            let free = ["run", "complete", "limit", "solution", "reason", "pagoda", "unsolvable_starts"];
+            let is_result = |key: &&String| !free.contains(&&***key);
             let is_bound = |key: &&String| key.contains("at_least") || key.contains("at_most") || *key == "summary";
             fields
                 .keys()

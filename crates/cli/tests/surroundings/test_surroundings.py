@@ -149,7 +149,9 @@ class Surroundings(unittest.TestCase):
         environment = self.preloading(IDLE_LOCKS)
         census = [PEGSOL, "analyze", "english", "--start", "d4", "--measure", "reachable,solutions", "--out", self.out]
         census += ["--save-every", "1ms", "--threads", "1", "--format", "json"]
-        start = functools.partial(subprocess.Popen, census, env=environment, stdout=subprocess.PIPE, stderr=subprocess.PIPE)
+        start = functools.partial(
+            subprocess.Popen, census, env=environment, stdout=subprocess.PIPE, stderr=subprocess.PIPE
+        )
         first = self.enterContext(start())
         self.addCleanup(first.kill)
         while not any(self.out.glob("job/scratch/*/*/checkpoint")):

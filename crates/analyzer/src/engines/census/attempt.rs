@@ -21,15 +21,12 @@ use super::{
         form::{self, BEFORE_DENSE, ONE_CHUNK},
         is_nearly_full,
     },
-    storage::{
-        CensusSetup, Checkpoint, CheckpointFolder, Purpose, Store, StoredQuestion, Table, free_disk, report_damage,
-        temporary_folder,
-    },
+    storage::{CensusSetup, Checkpoint, CheckpointFolder, Purpose, Store, StoredQuestion, Table},
 };
 use crate::{
     engines::{Findings, Question},
     model::Limit,
-    runtime::{Control, Error, Event, Halt, Ranks, simd::Simd},
+    runtime::{Control, Error, Event, Halt, Ranks, free_disk, simd::Simd, temporary_folder},
 };
 
 /// Pruning and compression seldom shrink a full board's tables by more than this.
@@ -163,7 +160,7 @@ impl<'a> Census<'a> {
                 saved: Some(saved),
             }) {
                 Err(Halt::Failed(Error::Io { path, cause })) if cause.kind() == io::ErrorKind::InvalidData => {
-                    report_damage(&path, self.control);
+                    self.control.report_damage(&path);
                 }
                 Err(Halt::Budget) => {}
                 other => return other.map(|()| true),

@@ -42,7 +42,7 @@ pub(crate) use self::{
     picking::Numbered,
     sizing::{BEYOND_ANY_MACHINE, Needs},
     speed::speed,
-    storage::{Purpose, free_disk},
+    storage::Purpose,
 };
 use crate::{
     engines::{Findings, Question},

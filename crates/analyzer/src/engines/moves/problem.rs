@@ -4,8 +4,8 @@ use pegsol_core::{Board, Goal, Position, Symmetry};
 
 use super::regions::{Cover, Regions};
 use crate::{
-    rules::{MoveGenerator, MoveList, Word, fixing, keeps_goal, may_lead, placements},
-    runtime::{Control, Error, Halt},
+    rules::{fixing, keeps_goal, placements},
+    runtime::{Error, Halt},
 };
 
 /// A start and a goal, with what follows from them.
@@ -45,25 +45,6 @@ impl MoveProblem {
     pub fn jumps(&self) -> u32 {
         self.start.len().saturating_sub(self.goal.pegs())
     }
-}
-
-/// The least of `candidates` that has `position` among its first `most_moves` moves.
-pub fn parent<W: Word>(
-    generator: &MoveGenerator<W>,
-    position: Position,
-    most_moves: usize,
-    candidates: &mut dyn Iterator<Item = W>,
-    control: &Control,
-) -> Result<Position, Halt> {
-    let (mut moves, mut least) = (MoveList::default(), None);
-    for candidate in candidates.filter(|candidate| may_lead(candidate.position(), position)) {
-        control.check()?;
-        let _ = generator.list(candidate, &mut moves, most_moves);
-        if moves.positions().any(|child| child.position() == position) {
-            least = least.into_iter().chain([candidate.position()]).min();
-        }
-    }
-    least.ok_or_else(broken_path)
 }
 
 pub fn broken_path() -> Halt {

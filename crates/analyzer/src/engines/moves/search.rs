@@ -1,5 +1,7 @@
 //! The bounds on one problem, and the choice of the work that narrows them next.
 
+use std::path::Path;
+
 use pegsol_core::{Board, Goal, Position, Solution};
 use serde::{Deserialize, Serialize};
 
@@ -7,7 +9,7 @@ use super::{
     beam::{self, Player, TrainingStyle, Weights},
     pagodas::PagodaTables,
     problem::MoveProblem,
-    proof::{ProofOutcome, prove},
+    proof::{ProofOutcome, ProofTask, prove},
 };
 use crate::{
     model::Limit,
@@ -82,9 +84,16 @@ pub(crate) struct SearchProgress {
     proof_effort: u64,
     /// The effort expected of the next one.
     next_proof_effort: u64,
+    /// How often the next beam has been stopped. It cannot be saved, so each time makes the proof more likely to go first.
+    #[serde(skip_serializing_if = "is_zero")]
+    stopped_beams: u32,
     /// The kinds of work whose next step does not fit in the memory of this run.
     #[serde(skip)]
     too_large: Vec<StepKind>,
+}
+
+fn is_zero(number: &u32) -> bool {
+    *number == 0
 }
 
 impl SearchProgress {
@@ -143,6 +152,12 @@ impl MoveSearch {
         self.target = target;
     }
 
+    /// Leaves the proofs to another process.
+    pub fn only_beams(mut self) -> Self {
+        self.progress.too_large.push(StepKind::Proof);
+        self
+    }
+
     /// Takes in bounds that were found elsewhere, and keeps the better of each. The solution is replayed.
     pub fn learn(&mut self, known: SearchBounds) -> Result<(), Error> {
         self.raise(known.at_least);
@@ -197,9 +212,10 @@ impl MoveSearch {
     }
 
     /// Runs a wider beam or tries to raise the lower bound, and returns the effort that this took: at most a few
-    /// times [`next_effort`](Self::next_effort). A step that is stopped changes nothing.
-    pub fn step(&mut self, control: &Control) -> Result<u64, Halt> {
-        match self.try_step(control) {
+    /// times [`next_effort`](Self::next_effort). A step that is stopped changes no bound. With a `scratch` folder, a proof
+    /// saves its work there and resumes from it.
+    pub fn step(&mut self, control: &Control, scratch: Option<&Path>) -> Result<u64, Halt> {
+        match self.try_step(control, scratch) {
             Err(Halt::Limit(Limit::Memory)) => {
                 self.progress.too_large.extend(self.next_work());
                 Ok(0)
@@ -209,9 +225,10 @@ impl MoveSearch {
     }
 
     /// The same, but a step that does not fit in memory is left to be tried again.
-    pub fn try_step(&mut self, control: &Control) -> Result<u64, Halt> {
+    pub fn try_step(&mut self, control: &Control, scratch: Option<&Path>) -> Result<u64, Halt> {
         let Some(work) = self.next_work() else { return Ok(0) };
-        self.report(work, control);
+        let name = &self.describe(work);
+        control.report(Event::Step { name, done: 0, total: None });
         if !self.has_learned_pagodas && self.progress.beam_effort.max(self.progress.proof_effort) >= LEARN_PAGODAS_FROM
         {
             let learned =
@@ -224,8 +241,10 @@ impl MoveSearch {
         let held = self.bytes() + PROGRAM_BYTES.min(control.memory() / 2);
         let (control, mut effort) = (&control.clone().with_memory(control.memory().saturating_sub(held)), 0);
         match work {
-            StepKind::Beam => self.widen_beam(&mut effort, control)?,
-            StepKind::Proof => self.try_proof(&mut effort, control)?,
+            StepKind::Beam => self.widen_beam(&mut effort, control).inspect_err(|_| {
+                self.progress.stopped_beams += u32::from(scratch.is_some() && control.check().is_err())
+            })?,
+            StepKind::Proof => self.try_proof(&mut effort, (name, scratch), control)?,
         }
         Ok(effort)
     }
@@ -273,7 +292,10 @@ impl MoveSearch {
             (StepKind::Proof, 0) => self.expected_effort(work) / 8,
             (StepKind::Proof, 1) => self.expected_effort(work) / 2,
             (StepKind::Proof, 3..) => self.expected_effort(work).saturating_mul(4),
-            _ => self.expected_effort(work),
+            (StepKind::Proof, 2) => self.expected_effort(work),
+            (StepKind::Beam, _) => {
+                self.expected_effort(work).saturating_mul(4u64.saturating_pow(self.progress.stopped_beams))
+            }
         };
         [StepKind::Proof, StepKind::Beam]
             .into_iter()
@@ -292,9 +314,17 @@ impl MoveSearch {
         };
         let (player, rivals) = (1..=most.max(1)).rev().find_map(fit).ok_or(Limit::Memory)?;
         let styles = std::iter::successors(Some(self.progress.style), |style| Some(style.next()));
-        let outcomes = map_parallel(&Vec::from_iter(styles.zip(0..rivals as u64)), |&(style, seed)| {
+        let styles = styles.skip(if self.progress.width == 0 { control.shard() } else { 0 });
+        let outcomes = map_parallel(&Vec::from_iter(styles.zip(0..rivals as u64)), |&(style, rival)| {
             let (known, mut effort) = (&self.progress.weights, 0);
-            let weights = beam::train(&player, known, (style, seed), self.training_effort(), &mut effort, control)?;
+            let weights = beam::train(
+                &player,
+                known,
+                (style, control.seed() ^ rival),
+                self.training_effort(),
+                &mut effort,
+                control,
+            )?;
             let pass = beam::pass(&player, &weights, width as usize, limit, &mut effort, control)?;
             Ok::<_, Halt>((pass, weights, style, effort))
         });
@@ -307,13 +337,20 @@ impl MoveSearch {
         let found = SearchBounds { at_least: 0, best: pass.solution };
         let at_least = if pass.is_exhaustive { found.at_most().unwrap_or(limit + 1) } else { 0 };
         self.learn(SearchBounds { at_least, ..found })?;
-        self.progress = SearchProgress { width, beam_effort: *effort, weights, style, ..self.progress.clone() };
+        self.progress =
+            SearchProgress { width, beam_effort: *effort, weights, style, stopped_beams: 0, ..self.progress.clone() };
         Ok(())
     }
 
-    fn try_proof(&mut self, effort: &mut u64, control: &Control) -> Result<(), Halt> {
+    fn try_proof(
+        &mut self,
+        effort: &mut u64,
+        (name, scratch): (&str, Option<&Path>),
+        control: &Control,
+    ) -> Result<(), Halt> {
         let allowed = self.expected_effort(StepKind::Proof).saturating_mul(OVERRUN);
-        match prove(&self.problem, &self.pagodas, self.bounds.at_least, allowed, effort, control)? {
+        let (problem, pagodas, limit) = (&self.problem, &self.pagodas, self.bounds.at_least);
+        match prove(ProofTask { problem, pagodas, limit, allowed, name, scratch }, effort, control)? {
             ProofOutcome::Found(solution) => self.learn(SearchBounds { at_least: 0, best: Some(solution) })?,
             ProofOutcome::Exhausted => {
                 self.learn(SearchBounds { at_least: self.bounds.at_least + 1, best: None })?;
@@ -326,7 +363,7 @@ impl MoveSearch {
         Ok(())
     }
 
-    fn report(&self, work: StepKind, control: &Control) {
+    fn describe(&self, work: StepKind) -> String {
         let at_least = self.bounds.at_least;
         let bounds = match self.bounds.at_most() {
             Some(at_most) => format!("{at_least} to {at_most} moves"),
@@ -336,7 +373,7 @@ impl MoveSearch {
             StepKind::Beam => format!("a beam of {} positions", self.next_width()),
             StepKind::Proof => format!("trying every game of {at_least}"),
         };
-        control.report(Event::Step { name: &format!("{}{bounds}, {doing}", self.name), done: 0, total: None });
+        format!("{}{bounds}, {doing}", self.name)
     }
 }
 

@@ -1,5 +1,12 @@
 //! The search and its parts, against a plain search on seeded random problems.
 
+use std::{
+    fs,
+    path::Path,
+    sync::{Arc, Mutex},
+    time::Duration,
+};
+
 use pegsol_core::{Board, Goal, Grid, Hole, Position};
 
 use super::{
@@ -7,7 +14,7 @@ use super::{
     beam::{self, Player, Weights},
     pagodas::PagodaTables,
     problem::MoveProblem,
-    proof::{ProofOutcome, prove},
+    proof::{ProofOutcome, ProofTask, prove},
     search::SearchProgress,
 };
 use crate::{
@@ -15,8 +22,9 @@ use crate::{
         plain_count::fewest_moves,
         random_games::{cases, listed_board},
     },
+    model::Limit,
     rules::Direction,
-    runtime::Control,
+    runtime::{Control, Event, Halt, lock, meter::peak_bytes},
 };
 
 /// So many empty holes, apart from the rest and first in reading order, move a game across bit 64.
@@ -69,7 +77,7 @@ fn bounds_enclose_the_fewest_moves_at_every_step_and_end_equal() {
             if search.next_effort().is_none() {
                 break;
             }
-            search.step(&control).unwrap();
+            search.step(&control, None).unwrap();
         }
         assert!(search.is_settled(), "seed {seed}");
         assert_eq!(
@@ -80,6 +88,72 @@ fn bounds_enclose_the_fewest_moves_at_every_step_and_end_equal() {
         solvable += u64::from(fewest.is_some());
     }
     assert!(solvable > cases(CASES) / 2);
+}
+
+/// With a checkpoint at every chance, in ever longer runs, and for odd seeds with hardly any memory.
+fn prove_in_slices(task: ProofTask, seed: u64) -> ProofOutcome {
+    let scratch = tempfile::tempdir().unwrap();
+    let (task, mut slice) = (ProofTask { scratch: Some(scratch.path()), ..task }, Duration::from_micros(500));
+    let save_every = if seed % 16 < 4 { Duration::ZERO } else { Duration::MAX };
+    let mut memory = if seed % 2 == 1 { 900_000 } else { 1 << 30 };
+    loop {
+        let control = Control::default().with_memory(memory).with_save_every(save_every).with_time_limit(slice);
+        match prove(task, &mut 0, &control) {
+            Err(Halt::Limit(Limit::Time)) => slice = slice.mul_f64(1.5),
+            Err(Halt::Limit(Limit::Memory)) => memory += memory / 16,
+            outcome => return outcome.unwrap(),
+        }
+    }
+}
+
+/// Runs `test` on the proof of so many moves from c5 to c5 on the triangle of 21 holes, or from a7 to a7 on that of 36.
+fn with_task<R>(board: &str, limit: u32, scratch: Option<&Path>, test: impl FnOnce(ProofTask) -> R) -> R {
+    let (hole, board) = (if board == "triangle21" { "c5" } else { "a7" }, Board::named(board).unwrap());
+    let hole = board.holes_named(hole).unwrap();
+    let problem = MoveProblem::new(&board, board.complement(hole), Goal::Pattern(hole));
+    let pagodas = Direction::BOTH.map(|direction| PagodaTables::of_colours(&problem, direction));
+    test(ProofTask { problem: &problem, pagodas: &pagodas, limit, allowed: u64::MAX, name: "", scratch })
+}
+
+#[test]
+fn a_proof_spills_what_does_not_fit() {
+    const BOUND: u64 = 16 << 20;
+    let within = |memory| {
+        let (outcome, peak) = with_task("triangle36", 13, None, |task| {
+            peak_bytes(2, || prove(task, &mut 0, &Control::default().with_memory(memory)))
+        });
+        assert!(matches!(outcome, Ok(ProofOutcome::Found(solution)) if solution.moves().count() == 13));
+        peak
+    };
+    let [starved, ample] = [BOUND, 1 << 30].map(within);
+    assert!(starved < BOUND && ample > 2 * BOUND, "{starved} bytes, and {ample} without the bound");
+}
+
+/// `PEGSOL_UPDATE=1` writes the fixture if it is missing.
+#[test]
+fn a_proof_of_version_1_resumes_and_a_damaged_one_begins_again() {
+    let fixture = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/proof-v1");
+    if !fixture.exists() && std::env::var_os("PEGSOL_UPDATE").is_some() {
+        let control = Control::default().with_save_every(Duration::ZERO);
+        with_task("triangle21", 9, Some(&fixture), |task| prove(ProofTask { allowed: 8000, ..task }, &mut 0, &control))
+            .unwrap();
+    }
+    for damaged in [None, Some("runs"), Some("checkpoint")] {
+        let (scratch, saved) = (tempfile::tempdir().unwrap(), fs::read_dir(&fixture).unwrap().next().unwrap().unwrap());
+        let copy = scratch.path().join(saved.file_name());
+        fs::create_dir(&copy).unwrap();
+        for file in ["runs", "checkpoint"] {
+            let bytes = fs::read(saved.path().join(file)).unwrap();
+            fs::write(copy.join(file), &bytes[..bytes.len() / if damaged == Some(file) { 2 } else { 1 }]).unwrap();
+        }
+        let notices = Arc::new(Mutex::new(0));
+        let heard = Arc::clone(&notices);
+        let control = Control::default()
+            .with_progress(move |event| *lock(&heard) += usize::from(matches!(event, Event::Notice(_))));
+        let outcome = with_task("triangle21", 9, Some(scratch.path()), |task| prove(task, &mut 0, &control));
+        assert!(matches!(outcome, Ok(ProofOutcome::Found(_))) && !copy.exists());
+        assert_eq!(*lock(&notices), usize::from(damaged.is_some()));
+    }
 }
 
 #[test]
@@ -93,7 +167,9 @@ fn proofs_alone_refute_each_shorter_length_and_find_the_shortest() {
         let (fewest, problem) = (fewest_moves(&board, start, goal), MoveProblem::new(&board, start, goal));
         let pagodas = Direction::BOTH.map(|direction| PagodaTables::learn(&problem, direction, &control).unwrap());
         for limit in 1..=fewest.unwrap_or(problem.jumps()) {
-            match prove(&problem, &pagodas, limit, u64::MAX, &mut 0, &control).unwrap() {
+            let task =
+                ProofTask { problem: &problem, pagodas: &pagodas, limit, allowed: u64::MAX, name: "", scratch: None };
+            match if seed % 4 < 2 { prove(task, &mut 0, &control).unwrap() } else { prove_in_slices(task, seed) } {
                 ProofOutcome::Found(solution) => {
                     assert!(goal.is_met(solution.replay(&board, start).unwrap()), "seed {seed}");
                     assert_eq!(Some(solution.moves().count() as u32), fewest, "seed {seed}");
@@ -159,7 +235,7 @@ fn search(board: &str, start: &str, finish: &str) -> MoveSearch {
 
 fn run_to_end(mut search: MoveSearch, control: &Control) -> MoveSearch {
     while search.next_effort().is_some() {
-        search.step(control).unwrap();
+        search.step(control, None).unwrap();
     }
     search
 }
@@ -215,7 +291,7 @@ fn neither_threads_nor_resuming_change_the_course() {
                 running = search("6x6", "a1", "a1").resumed(serde_json::from_str(&stored).unwrap());
                 running.learn(bounds).unwrap();
             }
-            (pool.install(|| running.step(&Control::default())).unwrap(), running.bounds().clone())
+            (pool.install(|| running.step(&Control::default(), None)).unwrap(), running.bounds().clone())
         };
         (0..STEPS).map(step).collect::<Vec<_>>()
     };
@@ -235,7 +311,7 @@ fn stored_progress_is_read() {
 
 #[test]
 fn too_little_memory_leaves_true_bounds() {
-    for memory in [400_000, 3_000_000] {
+    for memory in [400_000, 900_000] {
         let search = run_to_end(search("triangle36", "a7", "a7"), &Control::default().with_memory(memory));
         assert!(!search.is_settled());
         assert!(search.bounds().at_least <= 13 && search.bounds().at_most().is_none_or(|moves| moves >= 13));

@@ -63,6 +63,9 @@ pub struct Args {
     /// How often a long problem saves a checkpoint [default: 45s]
     #[arg(long, value_name = "DURATION", value_parser = units::parse_duration, allow_hyphen_values = true)]
     save_every: Option<Duration>,
+    /// Another seed makes the search for short solutions try other games
+    #[arg(long, value_name = "S", default_value_t = 0)]
+    seed: u64,
     /// Only estimate the memory, disk and time that the job needs
     #[arg(long)]
     dry_run: bool,
@@ -92,7 +95,8 @@ pub fn run(args: Args, limits: &Limits) -> Result<Exit> {
     );
     let found = args.source.entry(&args.source.open(true)?)?.found?;
     let job = args.job(&found.board)?;
-    let work = limits.begin(args.engine)?.saving_every(args.save_every);
+    let mut work = limits.begin(args.engine)?.saving_every(args.save_every);
+    work.control = work.control.with_seed(args.seed);
     if args.dry_run {
         let estimate = job
             .estimate(&args.ranks.into_iter().map(usize::from).fold(work.control.clone(), Control::with_rank_count))?;

@@ -7,7 +7,7 @@ mod rows;
 
 use std::{path::PathBuf, time::Duration};
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use clap::{ValueEnum, ValueHint};
 use pegsol_analyzer::{Control, Measure, Measures, Problem, SolveFolder, Solved, Solver};
 
@@ -60,6 +60,12 @@ pub struct Args {
     /// Save the work in this folder, and resume from it
     #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath)]
     out: Option<PathBuf>,
+    /// Be process I of N that seek the fewest moves together in --out, each with its own seed and style
+    #[arg(long, value_name = "I/N", value_parser = units::parse_shard, requires = "out")]
+    shard: Option<(usize, usize)>,
+    /// Another seed makes the search for short solutions try other games
+    #[arg(long, value_name = "S", default_value_t = 0)]
+    seed: u64,
     /// How often a long problem saves a checkpoint [default: 45s]
     #[arg(long, value_name = "DURATION", value_parser = units::parse_duration, allow_hyphen_values = true)]
     save_every: Option<Duration>,
@@ -101,7 +107,13 @@ impl Args {
     }
 
     fn begin(&self, limits: &Limits) -> Result<(Work, SolveFolder)> {
-        let work = limits.begin(self.engine)?.saving_every(self.save_every);
+        let seeks_moves = self.wanted().has(Measure::Shortest) || self.max_moves.is_some();
+        ensure!(
+            self.shard.is_none() || seeks_moves,
+            "shards share the search for the fewest moves; add --shortest, or leave out --shard"
+        );
+        let mut work = limits.begin(self.engine)?.saving_every(self.save_every);
+        work.control = work.control.with_seed(self.seed).with_shard(self.shard.map_or(1, |shard| shard.0));
         let folder = self.out.as_deref().map(|path| SolveFolder::open(path, &work.control)).transpose()?;
         Ok((work, folder.unwrap_or_default()))
     }

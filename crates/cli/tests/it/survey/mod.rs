@@ -78,7 +78,10 @@ fn inputs_of_every_kind_keep_their_order_and_bad_ones_stop_nothing() {
     let lines: Vec<_> = reader.records().map(Result::unwrap).collect();
     assert_eq!((lines.len(), &lines[6][0]), (rows.len(), "'=path"));
     for (key, value) in rows[2].as_object().unwrap() {
-        assert_eq!(lines[2][header.iter().position(|name| name == key).unwrap()], *value.to_string().trim_matches('"'));
+        assert_eq!(
+            lines[2][header.iter().position(|name| name == key).unwrap()],
+            value.to_string().replace(['"', '[', ']'], "").replace(',', " ")
+        );
     }
     survey("table").says("12 boards: 7 solvable").says("4 bad.");
 }
@@ -89,6 +92,7 @@ fn totals_name_the_bad_boards_on_standard_error() {
     let totals = json!({
         "format": "pegsol-survey-totals", "version": 1, "boards": 3, "solvable": 1, "freely_solvable": 0, "unknown": 0, "bad": 1,
         "finish": "v3", "measures": [],
+        "by_holes": [{"holes": 4, "boards": 2, "solvable": 1, "freely_solvable": 0, "unknown": 0}],
     });
     assert_eq!(ran.json(), totals);
     assert!(ran.stderr.contains("Bw: ") && ran.stderr.contains("v3"), "{}", ran.stderr);

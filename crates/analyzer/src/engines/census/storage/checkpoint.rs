@@ -149,7 +149,7 @@ impl CheckpointFolder {
                 Found::Missing | Found::Intact(_) => {}
                 Found::Unfamiliar => report_unfamiliar(&record, control),
                 Found::Damaged => {
-                    report_damage(&record, control);
+                    control.report_damage(&record);
                     fs::remove_dir_all(&folder).map_err(Error::at(folder))?;
                 }
             }
@@ -314,11 +314,6 @@ impl CheckpointFolder {
 fn chunks_of(layer: &Layer) -> impl Iterator<Item = (Part, u32, &StoredChunk)> {
     let parts = [(Part::Data, &layer.chunks), (Part::Moves, &layer.moves)];
     parts.into_iter().flat_map(|(part, list)| list.0.iter().map(move |(high, chunk)| (part, *high, &**chunk)))
-}
-
-pub(crate) fn report_damage(path: &Path, control: &Control) {
-    let notice = format!("{} is missing, truncated or corrupt; its work will be recomputed", path.display());
-    control.report(Event::Notice(&notice));
 }
 
 fn report_unfamiliar(path: &Path, control: &Control) {

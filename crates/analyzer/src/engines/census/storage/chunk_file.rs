@@ -1,11 +1,11 @@
 //! Chunks on disk: each is one LZ4 block with a checksum, and can be read alone.
 
-use std::{cell::RefCell, fs::File, io, path::PathBuf};
+use std::{cell::RefCell, fs::File, path::PathBuf};
 
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use crate::runtime::{Error, Halt, slab::Blob};
+use crate::runtime::{Error, Halt, TemporaryFile, slab::Blob};
 
 /// LZ4 cannot shrink anything by more than 255 to 1, so a packed byte stands for fewer words than this.
 const MOST_WORDS_PER_BYTE: u64 = 32;
@@ -82,7 +82,7 @@ pub(crate) trait ChunkFile {
     fn read(&self, extent: Extent, label: u64, blob: &mut Blob) -> Result<(), Halt> {
         self.with_packed(extent, label, &mut |packed| {
             let unpacked = lz4_flex::block::decompress_into(packed, blob.bytes_mut());
-            unpacked.map(drop).map_err(|_| damaged(self.path()).into())
+            unpacked.map(drop).map_err(|_| Error::damaged(&self.path()).into())
         })
     }
 
@@ -93,7 +93,7 @@ pub(crate) trait ChunkFile {
             let packed = &mut buffer[..extent.length as usize];
             self.read_bytes(extent.offset, packed)?;
             if checksum(packed, extent.words, label) != extent.checksum {
-                return Err(damaged(self.path()).into());
+                return Err(Error::damaged(&self.path()).into());
             }
             take(packed)
         })
@@ -117,8 +117,22 @@ fn pack(bytes: &[u8], packed: &mut [u8]) -> usize {
 
 type Take<'a> = &'a mut dyn FnMut(&[u8]) -> Result<(), Halt>;
 
-pub(super) fn damaged(path: PathBuf) -> Error {
-    Error::at(path)(io::Error::new(io::ErrorKind::InvalidData, "it is missing, truncated or corrupt"))
+impl ChunkFile for TemporaryFile {
+    fn path(&self) -> PathBuf {
+        self.folder().to_owned()
+    }
+
+    fn write_bytes(&self, bytes: &[u8]) -> Result<u64, Halt> {
+        self.write_bytes(bytes)
+    }
+
+    fn read_bytes(&self, offset: u64, bytes: &mut [u8]) -> Result<(), Halt> {
+        self.read_bytes(offset, bytes)
+    }
+
+    fn read_ahead(&self, extent: Extent) {
+        self.hint(|file| extent.read_ahead(file));
+    }
 }
 
 /// Words are stored in the machine's byte order, which is therefore part of the seed.

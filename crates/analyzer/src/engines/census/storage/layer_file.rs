@@ -13,7 +13,7 @@ use std::{
 
 use positioned_io::{RandomAccessFile, ReadAt, WriteAt};
 
-use super::chunk_file::{ChunkFile, Extent, damaged};
+use super::chunk_file::{ChunkFile, Extent};
 use crate::runtime::{Error, Halt, lock};
 
 const HEADER: &[u8] = b"pegsol-layer 1\n";
@@ -76,13 +76,13 @@ impl LayerFile {
         file.set_keep(true);
         file.read_bytes(0, &mut header)?;
         file.end.store(fs::metadata(file.path()).map_err(|error| file.failure(error))?.len(), Relaxed);
-        if header == HEADER { Ok(file) } else { Err(damaged(file.path()).into()) }
+        if header == HEADER { Ok(file) } else { Err(Error::damaged(&file.path()).into()) }
     }
 
     /// Checks that an extent from a checkpoint holds its chunk.
     pub fn verify(&self, extent: Extent, label: u64) -> Result<(), Halt> {
         if !extent.fits_in(self.end.load(Relaxed)) {
-            return Err(damaged(self.path()).into());
+            return Err(Error::damaged(&self.path()).into());
         }
         self.with_packed(extent, label, &mut |_| Ok(()))
     }
@@ -117,7 +117,9 @@ impl LayerFile {
 
     fn failure(&self, error: io::Error) -> Error {
         match error.kind() {
-            io::ErrorKind::UnexpectedEof | io::ErrorKind::NotFound if self.exists.load(Relaxed) => damaged(self.path()),
+            io::ErrorKind::UnexpectedEof | io::ErrorKind::NotFound if self.exists.load(Relaxed) => {
+                Error::damaged(&self.path())
+            }
             _ => Error::at(self.path())(error),
         }
     }

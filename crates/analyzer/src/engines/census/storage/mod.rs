@@ -9,15 +9,13 @@ mod store;
 mod stored_chunk;
 mod table;
 mod tally;
-mod temporary;
 
 pub(crate) use self::{
-    checkpoint::{Checkpoint, CheckpointFolder, report_damage},
+    checkpoint::{Checkpoint, CheckpointFolder},
     chunk_file::ChunkFile,
     setup::{APART, CensusSetup, Purpose, StoredQuestion},
     store::{CHUNK_OVERHEAD, Store},
     stored_chunk::{Home, StoredChunk},
     table::{ChunkList, Layer, Part, Table, label},
     tally::{Arrival, ChunkTally, widen},
-    temporary::{free_disk, temporary_folder},
 };

@@ -11,12 +11,11 @@ use std::{
 use super::{
     chunk_file::Extent,
     stored_chunk::{Common, Home, StoredChunk},
-    temporary::{TemporaryFile, temporary_folder},
 };
 use crate::{
     model::Limit,
     runtime::{
-        Control, Halt, lock,
+        Control, Halt, TemporaryFile, lock,
         slab::{Blob, Cutter, Pool},
     },
 };
@@ -82,7 +81,7 @@ impl Store {
     pub fn new(budget: usize, ceiling: usize, control: &Control) -> Self {
         let pool = Pool::new(budget, &control.leftovers);
         let [new_data, new_moves, reloaded, borrowed] = [(); 4].map(|()| Mutex::new(Cutter::new(&pool)));
-        let (temporary, spills_apart) = (TemporaryFile::new(temporary_folder(control)), control.scratch().is_some());
+        let (temporary, spills_apart) = (TemporaryFile::new(control), control.scratch().is_some());
         let common = Arc::new(Common { temporary, spills_apart, chunks: 0.into(), unsaved: 0.into() });
         let (uses_disk, in_memory) = Default::default();
         Self { budget, ceiling, pool, common, uses_disk, new_data, new_moves, reloaded, borrowed, in_memory }

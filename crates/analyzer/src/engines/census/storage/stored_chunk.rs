@@ -8,9 +8,8 @@ use std::sync::{
 use super::{
     chunk_file::{ChunkFile, Extent},
     layer_file::LayerFile,
-    temporary::TemporaryFile,
 };
-use crate::runtime::{Halt, lock, slab::Blob};
+use crate::runtime::{Halt, TemporaryFile, lock, slab::Blob};
 
 /// Where a chunk belongs.
 #[derive(Clone)]
@@ -148,7 +147,10 @@ impl StoredChunk {
     /// Forgets all but what a checkpoint has. A layer's file is only ever removed whole.
     pub fn drop_copies(&self) {
         *lock(&self.in_memory) = None;
-        lock(&self.spilled).take().into_iter().for_each(|extent| self.common.temporary.free(extent));
+        lock(&self.spilled)
+            .take()
+            .into_iter()
+            .for_each(|extent| self.common.temporary.free(extent.offset, extent.length));
     }
 }
 

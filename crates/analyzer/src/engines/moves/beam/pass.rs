@@ -11,9 +11,9 @@ use super::{
     ranking::Ranking,
 };
 use crate::{
-    engines::moves::problem::parent,
+    engines::moves::problem::broken_path,
     model::Limit,
-    rules::{MoveList, game_through},
+    rules::{MoveList, game_through, may_lead},
     runtime::{Control, Halt, parallel::map_parallel},
 };
 
@@ -136,10 +136,17 @@ fn expand<'a>(player: &Player, ranking: &Ranking, parents: &'a [Ranked], moves_l
 }
 
 fn solution(player: &Player, layers: &[Vec<Ranked>], winner: u128, control: &Control) -> Result<Solution, Halt> {
-    let mut path = vec![Position::from_bits(winner)];
+    let (mut path, mut moves) = (vec![Position::from_bits(winner)], MoveList::default());
     for layer in layers.iter().rev() {
-        let candidates = &mut layer.iter().map(|ranked| ranked.pegs());
-        path.insert(0, parent(&player.generator, path[0], player.most_moves, candidates, control)?);
+        control.check()?;
+        let is_parent = |&pegs: &u128| {
+            may_lead(Position::from_bits(pegs), path[0]) && {
+                let _ = player.generator.list(pegs, &mut moves, player.most_moves);
+                moves.positions().any(|child| child == path[0].bits())
+            }
+        };
+        let parent = layer.iter().map(|ranked| ranked.pegs()).filter(is_parent).min().ok_or_else(broken_path)?;
+        path.insert(0, Position::from_bits(parent));
     }
     Ok(game_through(&player.problem.board, &path)?)
 }

@@ -1,7 +1,20 @@
 //! Positions that are alike in all that the bound knows of them.
 
-use super::set::{SHARDS, SetShard, shard_of};
-use crate::{engines::moves::regions::Cover, model::Limit, rules::Word, runtime::Room};
+use std::sync::Mutex;
+
+use super::{
+    set::SHARDS,
+    shard::{Shard, Space},
+};
+use crate::{
+    engines::moves::regions::Cover,
+    model::Limit,
+    rules::Word,
+    runtime::{
+        Halt, Room, lock,
+        parallel::{ALL, try_for_each},
+    },
+};
 
 /// What the positions of a bucket have in common.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -26,34 +39,46 @@ impl BucketLabel {
 
 pub struct Bucket<W> {
     pub label: BucketLabel,
-    pub shards: Vec<SetShard<W>>,
+    pub shards: Vec<Shard<W>>,
     /// The estimated effort of expanding it, until it grows.
     pub cost: Option<f64>,
 }
 
 impl<W: Word> Bucket<W> {
     /// What it takes even when it is empty, with its place in a list that doubles.
-    const BYTES: usize = SHARDS * size_of::<SetShard<W>>() + 4 * size_of::<Self>();
+    const BYTES: usize = SHARDS * size_of::<Shard<W>>() + 4 * size_of::<Self>();
 
     pub fn new(label: BucketLabel, room: &Room) -> Result<Self, Limit> {
         room.take(Self::BYTES)?;
-        Ok(Self { label, shards: vec![SetShard::default(); SHARDS], cost: None })
+        Ok(Self { label, shards: vec![Shard::default(); SHARDS], cost: None })
     }
 
     pub fn len(&self) -> usize {
-        self.shards.iter().map(SetShard::len).sum()
+        self.shards.iter().map(Shard::len).sum()
     }
 
-    pub fn contains(&self, pegs: W) -> bool {
-        self.shards[shard_of(pegs)].contains(pegs)
+    pub fn is_on_disk(&self) -> bool {
+        self.shards.iter().any(|shard| !shard.runs.is_empty())
     }
 
-    pub fn positions(&self) -> impl Iterator<Item = W> {
-        self.shards.iter().flat_map(SetShard::positions)
+    /// Moves it to the disk.
+    pub fn spill(&mut self, space: &Space) -> Result<(), Halt> {
+        self.each_shard(&|shard| shard.spill(space))
+    }
+
+    /// Brings it into memory, if that takes at most so many `bytes`.
+    pub fn bring_back(&mut self, bytes: usize, space: &Space) -> Result<(), Halt> {
+        let fits = self.is_on_disk() && 2 * self.len() * size_of::<W>() <= bytes;
+        if fits { self.each_shard(&|shard| shard.bring_back(space)) } else { Ok(()) }
+    }
+
+    fn each_shard(&mut self, change: &(dyn Fn(&mut Shard<W>) -> Result<(), Halt> + Sync)) -> Result<(), Halt> {
+        let shards = Vec::from_iter(self.shards.iter_mut().map(Mutex::new));
+        try_for_each(SHARDS, ALL, |shard| change(&mut lock(&shards[shard])))
     }
 
     pub fn free(self, room: &Room) {
         room.give_back(Self::BYTES);
-        self.shards.into_iter().for_each(|shard| shard.free(room));
+        self.shards.into_iter().for_each(|mut shard| shard.table.free(room));
     }
 }

@@ -2,12 +2,14 @@
 
 use std::sync::{
     Mutex, OnceLock,
-    atomic::{AtomicUsize, Ordering::Relaxed},
+    atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed},
 };
 
 use super::{
     bucket::{Bucket, BucketLabel},
-    set::{SHARDS, SetShard, shard_of},
+    runs::{RUN, Run, RunFile},
+    set::{SHARDS, shard_of},
+    shard::{Shard, Space},
     side::Side,
 };
 use crate::{
@@ -47,10 +49,10 @@ fn child_index(parent: Cover, child: Cover) -> usize {
 /// What is done with the children of one label.
 #[derive(Default)]
 pub struct ChildSink<'a, W> {
-    /// The other side's bucket in which they would complete a solution.
+    /// The other side's bucket in which they would complete a solution, if that is in memory.
     pub meets: Option<&'a Bucket<W>>,
     /// The shards that keep them. There are none if no solution that is short enough goes on from them.
-    pub shards: Vec<Mutex<&'a mut SetShard<W>>>,
+    pub shards: Vec<Mutex<&'a mut Shard<W>>>,
 }
 
 /// One bucket's expansion.
@@ -61,6 +63,20 @@ pub struct Expansion<'a, W> {
     pub destinations: [ChildSink<'a, W>; CHILD_LABELS],
     pub side: &'a Side<'a, W>,
     pub setup: &'a ProofSetup<'a, W>,
+    /// How many parents a thread reads from the disk at a time.
+    pub piece: usize,
+    /// Told of further effort now and then. It says whether to pause, and leave the other parents for later.
+    pub watch: &'a (dyn Fn(u64) -> Result<bool, Limit> + Sync),
+}
+
+/// What the expansion of a bucket or of a shard came to.
+#[derive(Default)]
+pub struct Expanded<W> {
+    pub effort: u64,
+    /// A child that completes a solution.
+    pub met: Option<W>,
+    /// For each shard, the parents that a pause has left.
+    pub rest: Vec<Vec<Run>>,
 }
 
 /// What all the expansions of one proof use, and how they share out the memory.
@@ -71,23 +87,26 @@ pub struct ProofSetup<'a, W> {
     /// The most moves of one position, and the share of those that each thread has room for.
     pub most_moves: usize,
     pub own_moves: usize,
-    threads: usize,
-    pub room: Room,
+    pub threads: usize,
+    pub space: Space,
+    /// What its room has to begin with.
+    pub bytes: usize,
 }
 
 impl<'a, W: Word> ProofSetup<'a, W> {
-    pub fn new(problem: &'a MoveProblem, control: &'a Control) -> Result<Self, Limit> {
+    pub fn new(problem: &'a MoveProblem, file: RunFile, control: &'a Control) -> Result<Self, Limit> {
         let (board, memory) = (&problem.board, control.memory() as usize);
         let most_moves = (memory >> 10).clamp(MOVE_LIST.0, MOVE_LIST.1);
         let tables = Images::<W>::bytes(board, &problem.symmetries) + 2 * MoveGenerator::<W>::bytes(board);
-        let worker =
-            (CHILD_LABELS * SHARDS * (BATCH + 4) + 2 * PARENTS) * size_of::<W>() + MoveList::<W>::bytes(board, 0);
+        let worker = (CHILD_LABELS * SHARDS * (BATCH + 4) + 2 * PARENTS + 2 * RUN) * size_of::<W>()
+            + MoveList::<W>::bytes(board, 0);
         let workers = worker.max(memory / WORKERS_SHARE);
         let room = memory.checked_sub(tables + workers + 2 * MoveList::<W>::bytes(board, most_moves));
-        let room = Room::new(room.ok_or(Limit::Memory)? as u64);
+        let bytes = room.ok_or(Limit::Memory)?;
+        let space = Space { room: Room::new(bytes as u64), file };
         let threads = rayon::current_num_threads().min(SHARDS).min(workers / worker);
         let (images, own_moves) = (Images::new(board, &problem.symmetries), most_moves / threads);
-        Ok(Self { problem, images, control, most_moves, own_moves, threads, room })
+        Ok(Self { problem, images, control, most_moves, own_moves, threads, space, bytes })
     }
 }
 
@@ -102,12 +121,11 @@ struct Worker<W> {
 }
 
 impl<W: Word> Expansion<'_, W> {
-    /// Returns the effort, and a child that completes a solution if there is one.
-    ///
-    /// That child is the least from the first shard that has any, so the threads' timing does not choose it.
-    pub fn run(&self) -> Result<(u64, Option<W>), Halt> {
+    /// The child that it gives is the least from the first shard that has any, so the threads' timing does not choose it.
+    pub fn run(&self) -> Result<Expanded<W>, Halt> {
         let (simd, long_list, idle) = (Simd::detect(), Mutex::default(), Mutex::new(Vec::new()));
-        let (last, outcomes) = (AtomicUsize::new(SHARDS - 1), [const { OnceLock::new() }; SHARDS]);
+        let (last, outcomes, pause) =
+            (AtomicUsize::new(SHARDS - 1), [const { OnceLock::new() }; SHARDS], AtomicBool::new(false));
         for_each(SHARDS, if self.parents.len() < PARALLEL_FROM { 1 } else { self.setup.threads }, &|shard| {
             if shard > last.load(Relaxed) {
                 return;
@@ -115,34 +133,53 @@ impl<W: Word> Expansion<'_, W> {
             let worker = lock(&idle).pop();
             let mut worker = worker
                 .unwrap_or_else(|| Worker { batches: vec![Vec::new(); CHILD_LABELS * SHARDS], ..Worker::default() });
-            let effort = simd.run_scalar(
+            let outcome = simd.run_scalar(
                 #[inline(always)]
-                |_| self.expand_shard(shard, &mut worker, &long_list),
+                |_| self.expand_shard(shard, &mut worker, (&long_list, &pause)),
             );
-            match outcomes[shard].get_or_init(|| effort.map(|effort| (effort, worker.met))) {
-                Ok((_, None)) => lock(&idle).push(worker),
+            match outcomes[shard].get_or_init(|| outcome) {
+                Ok(Expanded { met: None, .. }) => lock(&idle).push(worker),
                 _ => drop(last.fetch_min(shard, Relaxed)),
             }
         });
-        let mut done = outcomes.into_iter().take(last.into_inner() + 1).filter_map(OnceLock::into_inner);
-        done.try_fold((0, None), |(sum, _), outcome| Ok(outcome.map(|(effort, met)| (sum + effort, met))?))
+        let mut all = Expanded::default();
+        for outcome in outcomes.into_iter().take(last.into_inner() + 1).filter_map(OnceLock::into_inner) {
+            let Expanded { effort, met, rest } = outcome?;
+            (all.effort, all.met) = (all.effort + effort, met);
+            all.rest.extend(rest);
+        }
+        Ok(all)
     }
 
     /// For a position with more moves than their own lists hold, the threads take turns at `long_list`.
     #[inline(always)]
-    fn expand_shard(&self, shard: usize, worker: &mut Worker<W>, long_list: &Mutex<MoveList<W>>) -> Result<u64, Limit> {
+    fn expand_shard(
+        &self,
+        shard: usize,
+        worker: &mut Worker<W>,
+        (long_list, pause): (&Mutex<MoveList<W>>, &AtomicBool),
+    ) -> Result<Expanded<W>, Halt> {
         let Worker { parents, moves, batches, met } = worker;
-        let &ProofSetup { problem, ref images, most_moves, own_moves, .. } = self.setup;
+        let &ProofSetup { problem, ref images, most_moves, own_moves, ref space, .. } = self.setup;
         let (Side { generator, pagodas, .. }, allowed_pegs) = (self.side, problem.goal.pegs()..=problem.start.len());
         // If the other side does not list the finishes, any child with the goal's number of pegs meets it.
         let winning_pegs = if problem.finishes.is_none() { problem.goal.pegs() } else { 0 };
         let is_wanted = self.destinations.each_ref().map(|to| to.meets.is_some() || !to.shards.is_empty());
-        let (mut unread, mut effort, mut checked) = (self.parents.shards[shard].positions(), 0, 0);
-        for _ in 0..self.parents.shards[shard].len().div_ceil(PARENTS) {
-            parents.clear();
-            parents.extend(unread.by_ref().take(PARENTS));
-            self.earlier.iter().for_each(|bucket| bucket.shards[shard].remove_from(parents));
-            for &parent in &*parents {
+        let Shard { table, runs } = &self.parents.shards[shard];
+        let (mut unread, mut runs, mut effort, mut watched) = (table.positions(), &runs[..], 0, 0);
+        parents.clear();
+        while !pause.load(Relaxed) {
+            if parents.is_empty() {
+                parents.extend(unread.by_ref().take(PARENTS));
+                if parents.is_empty() {
+                    runs = space.file.read_piece(runs, self.piece, parents)?;
+                }
+                if parents.is_empty() {
+                    break;
+                }
+                self.earlier.iter().try_for_each(|bucket| bucket.shards[shard].remove_from(parents, space))?;
+            }
+            while let Some(parent) = parents.pop_if(|_| effort - watched <= CHECK_EVERY) {
                 let mut long = generator.list(parent, moves, own_moves).is_err().then(|| lock(long_list));
                 long.iter_mut().try_for_each(|long| generator.list(parent, long, most_moves))?;
                 let moves = long.as_deref().unwrap_or(moves);
@@ -162,24 +199,23 @@ impl<W: Word> Expansion<'_, W> {
                     }
                 }
                 effort += 1 + moves.len() as u64;
-                if effort - checked > CHECK_EVERY {
-                    self.setup.control.check()?;
-                    checked = effort;
-                }
             }
+            pause.fetch_or((self.watch)(effort - std::mem::replace(&mut watched, effort))?, Relaxed);
         }
         for (index, batch) in batches.iter_mut().enumerate().filter(|(_, batch)| !batch.is_empty()) {
             *met = least(*met, self.deliver(index, batch)?);
         }
-        Ok(effort)
+        let mut rest = runs.to_vec();
+        space.file.write(&mut parents.drain(..).chain(unread), &mut rest)?;
+        Ok(Expanded { effort, met: *met, rest: vec![rest] })
     }
 
     /// Empties a batch into its shard, and returns the least child that the other side has too.
-    fn deliver(&self, index: usize, batch: &mut Vec<W>) -> Result<Option<W>, Limit> {
+    fn deliver(&self, index: usize, batch: &mut Vec<W>) -> Result<Option<W>, Halt> {
         let (destination, shard) = (&self.destinations[index / SHARDS], index % SHARDS);
-        let met = destination.meets.and_then(|bucket| bucket.shards[shard].least_member(batch));
+        let met = destination.meets.and_then(|bucket| bucket.shards[shard].table.least_member(batch));
         if let Some(shard) = destination.shards.get(shard) {
-            lock(shard).insert_all(batch, &self.setup.room)?;
+            lock(shard).insert_all(batch, &self.setup.space)?;
         }
         batch.clear();
         Ok(met)

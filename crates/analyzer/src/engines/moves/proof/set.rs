@@ -1,13 +1,14 @@
-//! A set of positions, in shards that threads fill side by side.
+//! Positions in memory, in shards that threads fill side by side.
 
 use crate::{
-    model::Limit,
     rules::Word,
     runtime::{Room, simd::prefetch},
 };
 
 /// A shard is also one task, so this many threads can work at once.
 pub const SHARDS: usize = 64;
+/// A table may always have so many slots, so that it is never emptied to the disk for a handful of positions.
+const LEAST_SLOTS: usize = 256;
 /// How many look-ups ahead a slot is fetched from memory.
 const LOOK_AHEAD: usize = 12;
 
@@ -27,14 +28,14 @@ pub fn shard_of<W: Word>(pegs: W) -> usize {
 ///
 /// Unlike the standard set, it can fetch slots ahead of a batch of look-ups, which is where a search spends its time.
 #[derive(Clone, Default)]
-pub struct SetShard<W> {
+pub struct PositionTable<W> {
     slots: Vec<W>,
     len: usize,
     /// The member with the least hash: a random one, whatever the order of insertion.
     sample: Option<(u64, W)>,
 }
 
-impl<W: Word> SetShard<W> {
+impl<W: Word> PositionTable<W> {
     pub fn len(&self) -> usize {
         self.len
     }
@@ -95,11 +96,12 @@ impl<W: Word> SetShard<W> {
         batch.truncate(kept);
     }
 
-    pub fn insert_all(&mut self, batch: &[W], room: &Room) -> Result<(), Limit> {
+    /// Returns how many it took before it had no room to grow.
+    pub fn insert_some(&mut self, batch: &[W], room: &Room) -> usize {
         for (i, &pegs) in batch.iter().enumerate() {
             // Beyond two thirds full, probing gets slow.
-            if 3 * self.len >= 2 * self.slots.len() {
-                self.grow(room)?;
+            if 3 * self.len >= 2 * self.slots.len() && !self.grow((2 * self.slots.len()).max(8), room) {
+                return i;
             }
             self.fetch(batch, i);
             let slot = self.find(pegs);
@@ -110,23 +112,39 @@ impl<W: Word> SetShard<W> {
                 self.sample = Some(self.sample.map_or(key, |least| least.min(key)));
             }
         }
-        Ok(())
+        batch.len()
+    }
+
+    /// Whether there was room for so many more.
+    pub fn reserve(&mut self, more: usize, room: &Room) -> bool {
+        self.grow((2 * (self.len + more)).max(8), room)
     }
 
     #[cold]
-    fn grow(&mut self, room: &Room) -> Result<(), Limit> {
-        let size = (2 * self.slots.len()).max(8);
-        room.take(size * size_of::<W>())?;
-        let old = Self { slots: std::mem::replace(&mut self.slots, vec![W::default(); size]), ..*self };
+    fn grow(&mut self, size: usize, room: &Room) -> bool {
+        if size <= LEAST_SLOTS {
+            room.overdraw(size * size_of::<W>());
+        } else if room.take(size * size_of::<W>()).is_err() {
+            return false;
+        }
+        let mut old = Self { slots: std::mem::replace(&mut self.slots, vec![W::default(); size]), ..*self };
         for pegs in old.positions() {
             let slot = self.find(pegs);
             self.slots[slot] = pegs;
         }
         old.free(room);
-        Ok(())
+        true
     }
 
-    pub fn free(self, room: &Room) {
-        room.give_back(self.slots.len() * size_of::<W>());
+    /// It keeps its slots, and its sample.
+    pub fn clear(&mut self) {
+        self.slots.fill(W::default());
+        self.len = 0;
+    }
+
+    /// It keeps only its sample.
+    pub fn free(&mut self, room: &Room) {
+        room.give_back(size_of_val(&*std::mem::take(&mut self.slots)));
+        self.len = 0;
     }
 }

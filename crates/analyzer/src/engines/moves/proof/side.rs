@@ -2,13 +2,14 @@
 
 use super::{
     bucket::{Bucket, BucketLabel},
-    set::{SetShard, shard_of},
+    set::shard_of,
+    shard::Space,
 };
 use crate::{
     engines::moves::{pagodas::PagodaTables, problem::MoveProblem, regions::Cover},
     model::Limit,
     rules::{MoveGenerator, MoveList, Word},
-    runtime::Room,
+    runtime::{Halt, Room},
 };
 
 /// How many positions of a bucket are tried, to estimate how many moves each has.
@@ -29,9 +30,9 @@ impl<'a, W: Word> Side<'a, W> {
     }
 
     /// Adds a position that this side begins with.
-    pub fn begin_at(&mut self, pegs: W, cover: Cover, room: &Room) -> Result<(), Limit> {
-        let mut bucket = self.take(BucketLabel { moves: 0, cover }, room)?;
-        bucket.shards[shard_of(pegs)].insert_all(&[pegs], room)?;
+    pub fn begin_at(&mut self, pegs: W, cover: Cover, space: &Space) -> Result<(), Halt> {
+        let mut bucket = self.take(BucketLabel { moves: 0, cover }, &space.room)?;
+        bucket.shards[shard_of(pegs)].insert_all(&[pegs], space)?;
         self.frontier.push(bucket);
         Ok(())
     }
@@ -53,12 +54,12 @@ impl<'a, W: Word> Side<'a, W> {
     ///
     /// A position with more than `most_moves` moves makes the cost infinite. That happens on the way back from the
     /// goal of a large board, where the last move alone can be any of billions of sweeps.
-    pub fn estimate_costs(&mut self, most_moves: usize) -> u64 {
+    pub fn estimate_costs(&mut self, most_moves: usize, space: &Space) -> Result<u64, Halt> {
         let (mut moves, mut effort) = (MoveList::default(), 0);
         for bucket in self.frontier.iter_mut().filter(|bucket| bucket.cost.is_none()) {
             let (mut tried, mut total) = (0.0, 0.0);
-            for pegs in bucket.shards.iter().filter_map(SetShard::sample).take(SAMPLES) {
-                let fits = self.generator.list(pegs, &mut moves, most_moves).is_ok();
+            for pegs in bucket.shards.iter().filter_map(|shard| shard.sample(space).transpose()).take(SAMPLES) {
+                let fits = self.generator.list(pegs?, &mut moves, most_moves).is_ok();
                 effort += moves.len() as u64;
                 tried += 1.0;
                 total += if fits { 1.0 + moves.len() as f64 } else { f64::INFINITY };
@@ -68,7 +69,7 @@ impl<'a, W: Word> Side<'a, W> {
             }
             bucket.cost = Some(bucket.len() as f64 * total / tried);
         }
-        effort
+        Ok(effort)
     }
 
     /// The expanded buckets that are this many moves from their end.

@@ -1,4 +1,4 @@
-//! The one unnamed file that takes what does not fit in memory, unless that goes to a job's folder.
+//! An unnamed file for what does not fit in memory, and has no folder to go to.
 
 use std::{
     collections::BTreeMap,
@@ -11,11 +11,8 @@ use std::{
 
 use positioned_io::{RandomAccessFile, ReadAt, WriteAt};
 
-use super::chunk_file::{ChunkFile, Extent};
-use crate::{
-    model::Limit,
-    runtime::{Control, Halt, lock},
-};
+use super::{Control, Halt, lock};
+use crate::model::Limit;
 
 /// Other programs share the temporary folder's disk, so this much of it is left free.
 const DISK_RESERVE: u64 = 512 << 20;
@@ -32,12 +29,22 @@ pub(crate) struct TemporaryFile {
     trouble: Mutex<Option<io::Error>>,
 }
 
-impl ChunkFile for TemporaryFile {
-    fn path(&self) -> PathBuf {
-        self.folder.clone()
+impl TemporaryFile {
+    pub fn new(control: &Control) -> Self {
+        Self {
+            folder: temporary_folder(control),
+            file: Mutex::default(),
+            space: Mutex::default(),
+            trouble: Mutex::default(),
+        }
     }
 
-    fn write_bytes(&self, bytes: &[u8]) -> Result<u64, Halt> {
+    pub fn folder(&self) -> &Path {
+        &self.folder
+    }
+
+    /// Returns the offset at which it wrote.
+    pub fn write_bytes(&self, bytes: &[u8]) -> Result<u64, Halt> {
         let write = || {
             let (file, length) = (self.open()?, bytes.len() as u64);
             let (offset, is_new) = lock(&self.space).take(length);
@@ -50,23 +57,18 @@ impl ChunkFile for TemporaryFile {
         write().map_err(|error| self.note(error))
     }
 
-    fn read_bytes(&self, offset: u64, bytes: &mut [u8]) -> Result<(), Halt> {
+    pub fn read_bytes(&self, offset: u64, bytes: &mut [u8]) -> Result<(), Halt> {
         self.open().and_then(|file| file.0.read_exact_at(offset, bytes)).map_err(|error| self.note(error))
     }
 
-    fn read_ahead(&self, extent: Extent) {
-        self.open().iter().for_each(|file| extent.read_ahead(&file.1));
-    }
-}
-
-impl TemporaryFile {
-    pub fn new(folder: PathBuf) -> Self {
-        Self { folder, file: Mutex::default(), space: Mutex::default(), trouble: Mutex::default() }
+    /// Lends the file, for a hint to the system.
+    pub fn hint(&self, give: impl Fn(&File)) {
+        self.open().iter().for_each(|file| give(&file.1));
     }
 
     /// Lets later writes use these bytes.
-    pub fn free(&self, extent: Extent) {
-        lock(&self.space).give_back(extent.offset, extent.length);
+    pub fn free(&self, offset: u64, length: u64) {
+        lock(&self.space).give_back(offset, length);
     }
 
     /// Why the file failed, if it did.
