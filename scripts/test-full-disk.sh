@@ -41,7 +41,7 @@ done
 mount -o remount,size=4m "$dir/disk"
 status=0
 "$pegsol" export english --goal d4 --set winning --output "$dir/disk/winning.npy" 2>"$dir/error" || status=$?
-if ((status != 2)) || ! grep -q 'it would take 102.4 MiB' "$dir/error"; then
+if ((status != 2)) || ! grep -q 'would take 102.4 MiB' "$dir/error"; then
     fail "an export that is too large gave exit $status: $(<"$dir/error")"
 fi
 [[ $(ls -A "$dir/disk") == job ]] || fail "a refused export left a file"
