@@ -205,9 +205,10 @@ impl Tables<'_> {
                     lock(&built).push((id.high, part, stored));
                 }
                 lock(&tally).merge(&chunk.tally);
+                // An empty chunk leaves nothing to save, and ranks can save only where their rounds end together.
+                pause.fetch_or(self.crew.others().is_none() && self.is_save_due(), Relaxed);
             }
-            // Ranks can save only where their rounds end together.
-            if self.control.check().is_err() || self.crew.others().is_none() && self.is_save_due() {
+            if self.control.check().is_err() {
                 pause.store(true, Relaxed);
             }
             Ok::<(), Halt>(())
