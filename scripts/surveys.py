@@ -48,7 +48,7 @@ def is_first_image(arms: tuple[int, ...]) -> bool:
 
 
 CROSSES = [
-    f"cross:{','.join(map(str, arms))}" for arms in itertools.product((1, 2, 3), repeat=4) if is_first_image(arms)
+    f"cross:{','.join(map(str, arms))}" for arms in itertools.product(range(4), repeat=4) if is_first_image(arms)
 ]
 RECTANGLES = [f"{width}x{height}" for width in range(1, 9) for height in range(1, width + 1)]
 FAMILIES = {"crosses": CROSSES, "rectangles": RECTANGLES}
@@ -109,7 +109,7 @@ def page() -> str:
     parts.append(
         "## Complement problems\n\n"
         "A complement problem ends with one peg in the hole that was empty at first. Each board stands for its rotations\n"
-        "and reflections, so these are all 81 crosses with arms of 1 to 3, and all 64 rectangles up to 8×8.\n"
+        "and reflections, so these are all 256 crosses with arms of 0 to 3, and all 64 rectangles up to 8×8.\n"
         "The fewest pegs are the best result from any start, in any holes. `cross:3,3,3,3` is Wiegleb's board, for which\n"
         "[the atlas](../wiegleb/report.md) has every pair.\n"
     )
