@@ -5,6 +5,7 @@ Stop it at any time: the same command carries on. A board goes on from its analy
 """
 
 import argparse
+import hashlib
 import json
 import shlex
 import shutil
@@ -65,6 +66,8 @@ ENTRIES = {
         Run("--measure shortest", timed=True),
     ],
 }
+# The boards whose every claim --check hands to the checker.
+RECHECKED_IN_CI = ("triangle15", "triangle21", "triangle28")
 # The boards whose folder does not have their built-in name.
 BOARDS = {"english-diagonal": "english --grid diagonal"}
 
@@ -82,10 +85,10 @@ class Atlas:
     binary: Path
     results: Path
 
-    def output(self, *arguments: str | Path, given: str | None = None) -> str:
+    def output(self, *arguments: str | Path, given: str | None = None, codes: tuple[int, ...] = (0,)) -> str:
         command = [self.binary, *arguments]
         ran = subprocess.run(command, input=given, capture_output=True, encoding="utf-8", check=False)
-        if ran.returncode != 0:
+        if ran.returncode not in codes:
             words = shlex.join(map(str, arguments))
             raise Failure(f"pegsol {words} exited {ran.returncode}:\n{ran.stderr or ran.stdout}".rstrip())
         return ran.stdout
@@ -103,9 +106,23 @@ class Atlas:
     def analyses(self) -> dict[str, Json]:
         return {name: analysis for name in ENTRIES if (analysis := self.load(name))}
 
+    def rechecks(self) -> dict[str, Json]:
+        paths = {name: self.results / name / "rechecked.json" for name in ENTRIES}
+        return {name: json.loads(path.read_bytes()) for name, path in paths.items() if path.exists()}
+
+    def recheck(self, name: str, time_limit: str) -> Json:
+        """What the checker reaches in that time, with a hash of the analysis. A false claim is a failure."""
+        path = self.results / name / "analysis.json"
+        flags = ["--deep", "--time-limit", time_limit, "--format=json"]
+        audit = json.loads(self.output("verify", path, *flags, codes=(0, STOPPED_AT_A_LIMIT)))
+        return {"sha256": self.digest(name), **{key: audit.get(key) for key in ("rechecked", "unchecked", "limit")}}
+
+    def digest(self, name: str) -> str:
+        return hashlib.sha256((self.results / name / "analysis.json").read_bytes()).hexdigest()
+
     def readme(self) -> str:
         analyses = self.analyses()
-        return atlas_index.readme(analyses, [name for name in ENTRIES if name not in analyses])
+        return atlas_index.readme(analyses, self.rechecks(), [name for name in ENTRIES if name not in analyses])
 
     def compute(self, name: str, time_limit: str, *, force: bool) -> None:
         folder = self.results / name
@@ -113,7 +130,12 @@ class Atlas:
             shutil.rmtree(folder / "job", ignore_errors=True)
             (folder / "analysis.json").unlink(missing_ok=True)
         for run in ENTRIES[name]:
-            arguments = [*analyze(name, run), *(["--time-limit", time_limit] if run.timed else []), "--out", str(folder)]
+            arguments = [
+                *analyze(name, run),
+                *(["--time-limit", time_limit] if run.timed else []),
+                "--out",
+                str(folder),
+            ]
             if self.is_done(name, run):
                 continue
             say(f"{name}: pegsol {shlex.join(arguments)}")
@@ -151,7 +173,8 @@ class Atlas:
             except Failure as failure:
                 yield str(failure)
         analyses = self.analyses()
-        for name, run in ((name, run) for name in names if name in analyses for run in ENTRIES[name] if run.quick):
+        quick = [(name, run) for name in names if name in analyses for run in ENTRIES[name] if run.quick]
+        for name, run in quick:
             try:
                 # A merge refuses analyses that differ in any verdict or figure.
                 self.output("merge", self.results / name, "-", given=self.output(*analyze(name, run), "--format=json"))
@@ -159,6 +182,10 @@ class Atlas:
             except Failure as failure:
                 yield str(failure)
         yield from self.disagreements()
+        for name, recheck in self.rechecks().items():
+            again = name in names and name in RECHECKED_IN_CI
+            if recheck["sha256"] != self.digest(name) or (again and recheck != self.recheck(name, "1h")):
+                yield f"{name}: rechecked.json is out of date; run scripts/atlas.py --recheck {name}"
 
         pages = {
             self.results / name / "report.md": self.output("report", self.results / name, "--format", "markdown")
@@ -198,6 +225,7 @@ def parse_arguments() -> argparse.Namespace:
     mode = parser.add_mutually_exclusive_group()
     mode.add_argument("--force", action="store_true", help="discard the boards' analyses and jobs, and start again")
     mode.add_argument("--index-only", action="store_true", help="compute nothing: rewrite the reports and README.md")
+    mode.add_argument("--recheck", action="store_true", help="compute nothing: run verify --deep for --time-limit each")
     mode.add_argument("--check", action="store_true", help="write nothing: verify all, and recompute the quick boards")
     arguments = parser.parse_args()
     if unknown := [name for name in arguments.names if name not in names]:
@@ -224,7 +252,10 @@ def main() -> int:
     else:
         atlas.results.mkdir(parents=True, exist_ok=True)
         for name in names:
-            if not arguments.index_only:
+            if arguments.recheck:
+                recheck = json.dumps(atlas.recheck(name, arguments.time_limit))
+                (atlas.results / name / "rechecked.json").write_text(recheck + "\n", encoding="utf-8")
+            elif not arguments.index_only:
                 atlas.compute(name, arguments.time_limit, force=arguments.force)
             if atlas.load(name):
                 atlas.write_reports(name)

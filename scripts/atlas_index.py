@@ -19,8 +19,17 @@ interactive `report.html` to each folder; `scripts/atlas.py --index-only` does t
 
 A pair is a start and a finish, and distinct means up to the board's symmetries. A figure marked ≥ or ≤ leaves out
 what a run did not reach, and – was not measured. [records/](records/README.md) has the fewest moves of single problems on
-larger boards, and [surveys/](surveys/README.md) a row each for graphs, trees, crosses and rectangles.
+larger boards, [surveys/](surveys/README.md) a row each for graphs, trees, crosses and rectangles, and
+[finds/](finds/README.md) symmetric puzzles, shortest solutions and unsolvable graphs.
 """
+
+RECHECKED = """\
+## What has been rechecked
+
+`pegsol verify` replays every solution, and rechecks every class and pagoda. These are the other claims that
+[the separate checker](../docs/checking.md) has confirmed, of those that it takes. `scripts/atlas.py --recheck` runs it.
+"""
+CLAIMS = {"exhaustions": "Proofs by exhaustion", "bounds": "Lower bounds on moves", "counts": "Counts"}
 
 COMPARISON = """\
 ## Comparison with published values
@@ -191,7 +200,13 @@ Bill Butler's total for this board {verdict}. These are the numbers of jump sequ
     return [text, table({"Jumps": "--:", "Sequences": "--:"}, rows[len(theirs["sequences"]) :])]
 
 
-def readme(analyses: dict[str, Json], missing: list[str]) -> str:
+def recheck_row(name: str, recheck: Json) -> list[str]:
+    totals = {kind: recheck["rechecked"][kind] + recheck["unchecked"][kind] for kind in CLAIMS}
+    counts = [f"{recheck['rechecked'][kind]:,} of {total:,}" if total else "–" for kind, total in totals.items()]
+    return [name, *counts, recheck.get("limit") or "–"]
+
+
+def readme(analyses: dict[str, Json], rechecks: dict[str, Json], missing: list[str]) -> str:
     comparisons = compare(analyses)
     numbers = [
         "Holes",
@@ -212,7 +227,20 @@ def readme(analyses: dict[str, Json], missing: list[str]) -> str:
         {"Board": "---", "Figure": "---", "Published": "--:", "Source": "---", "pegsol": "---"},
         [[each.atlas, each.what, each.published, each.source, each.result] for each in comparisons],
     )
+    rechecked = table(
+        {"Board": "---", **dict.fromkeys(CLAIMS.values(), "--:"), "Stopped by": "---"},
+        [recheck_row(name, recheck) for name, recheck in rechecks.items()],
+    )
     not_computed = [f"Not computed: {', '.join(missing)}.\n"] if missing else []
     return "\n".join(
-        [INTRODUCTION, boards, *not_computed, *english_games(analyses.get("english", {})), COMPARISON, compared]
+        [
+            INTRODUCTION,
+            boards,
+            *not_computed,
+            RECHECKED,
+            rechecked,
+            *english_games(analyses.get("english", {})),
+            COMPARISON,
+            compared,
+        ]
     )
