@@ -103,9 +103,16 @@ CASES = {
     "english-counts": Case(f"analyze english {COUNTS}", reference_figures(63), slow=True),
     "triangle28-counts": Case(f"analyze triangle28 {COUNTS}", distinct_pairs(27), slow=True),
     "french-counts": Case(f"analyze french {COUNTS}", distinct_pairs(10), slow=True),
-    "9x9-moves": Case("solve 9x9 --goal e5 --shortest --time-limit 1m", fields(verdict="solvable"), slow=True, codes=(3,)),
+    "9x9-moves": Case(
+        "solve 9x9 --goal e5 --shortest --time-limit 1m", fields(verdict="solvable"), slow=True, codes=(3,)
+    ),
     "hexagon37-moves": Case("analyze hexagon37 --measure shortest", distinct_pairs(26), slow=True, codes=(0, 3)),
     "cross-verdicts": Case("analyze cross:3,3,3,1", fields(complete=True), slow=True),
+    "centre-reachable": Case("analyze english --start d4 --measure reachable", says('"187636299"')),
+    "symmetric-puzzles": Case("puzzles --goal d4 --symmetries 2 --totals", fields(puzzles="42158")),
+    "first-jump-puzzles": Case("puzzles --goal d4 --unique first-jump --totals", fields(puzzles="45651")),
+    "unique-puzzles": Case("puzzles --size 10-16 --unique solution --count 100", lines(100)),
+    "central-unordered": Case("solve --goal d4 --measure unordered", fields(unordered_solutions="12752"), slow=True),
     "graphs": Case(GRAPH_CENSUS, fields(boards=261_080, unknown=0), generator="nauty-geng -cq 9", slow=True),
     "many-graphs": Case(GRAPH_CENSUS, fields(boards=11_716_571, unknown=0), generator="nauty-geng -cq 10", slow=True),
     "pack": Case("solve", decided_levels(10_000), levels=10_000),
