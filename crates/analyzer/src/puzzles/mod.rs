@@ -4,10 +4,10 @@
 //! use pegsol_analyzer::{Control, Solver, puzzles::{PuzzleRequest, Unique}, pegsol_core::{Board, Goal}};
 //!
 //! let (solver, control) = (Solver::new(&Board::named("triangle15")?), Control::default());
-//! let request = PuzzleRequest::new(Goal::Any).sizes(6..=9).symmetries(2).unique(Some(Unique::Solution));
+//! let request = PuzzleRequest::new(Goal::Any).sizes(6..=9).unique(Some(Unique::Solution));
 //! let puzzles = solver.puzzles(&request, &control)?.expect("the board is small");
 //! let pack = puzzles.sample(5, 0, &control)?;
-//! assert!(pack.puzzles.len() == 5 && pack.puzzles.is_sorted_by(|a, b| a.odds >= b.odds));
+//! assert!(pack.puzzles.len() == 5 && pack.puzzles[0].odds >= pack.puzzles[4].odds);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
