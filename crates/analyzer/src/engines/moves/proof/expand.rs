@@ -102,7 +102,8 @@ impl<'a, W: Word> ProofSetup<'a, W> {
             + MoveList::<W>::bytes(board, 0);
         let workers = worker.max(memory / WORKERS_SHARE);
         let room = memory.checked_sub(tables + workers + 2 * MoveList::<W>::bytes(board, most_moves));
-        let bytes = room.ok_or(Limit::Memory)?;
+        // The rest is for the pieces that are read back from the disk, the lists of runs, and the gaps between freed tables.
+        let bytes = room.ok_or(Limit::Memory)? / 4 * 3;
         let space = Space { room: Room::new(bytes as u64), file };
         let threads = rayon::current_num_threads().min(SHARDS).min(workers / worker);
         let (images, own_moves) = (Images::new(board, &problem.symmetries), most_moves / threads);

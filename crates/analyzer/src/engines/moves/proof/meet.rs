@@ -255,13 +255,10 @@ impl<'a, W: Word> Meeting<'a, W> {
 
         let (own, done) = (&self.sides[side], AtomicU64::new(self.effort));
         let (earlier, watch) = (own.expanded.iter().filter(is_earlier).collect(), &|more| self.watch(&done, more));
-        let for_pieces = if parents.is_on_disk() { quarter / 2 } else { 0 };
         let piece = quarter / 2 / self.setup.threads / (size_of::<W>() + 1);
-        space.room.overdraw(for_pieces);
         let expansion =
             Expansion { parents: &parents, earlier, destinations, side: own, setup: &self.setup, piece, watch };
         let Expanded { effort, mut met, rest } = expansion.run()?;
-        space.room.give_back(for_pieces);
         drop(expansion);
         for ((bucket, facing), runs_before) in children.iter_mut().zip(facing).zip(&runs_before) {
             if let (None, Some(bucket), Some(facing)) = (met, bucket, facing.filter(|other| other.is_on_disk())) {
