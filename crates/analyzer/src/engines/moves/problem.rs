@@ -4,7 +4,7 @@ use pegsol_core::{Board, Goal, Position, Symmetry};
 
 use super::regions::{Cover, Regions};
 use crate::{
-    rules::{fixing, keeps_goal, placements},
+    rules::{MoveGenerator, MoveList, Word, fixing, keeps_goal, may_lead, placements},
     runtime::{Error, Halt},
 };
 
@@ -45,6 +45,21 @@ impl MoveProblem {
     pub fn jumps(&self) -> u32 {
         self.start.len().saturating_sub(self.goal.pegs())
     }
+}
+
+/// Whether `child` is among the first `most_moves` moves of `pegs`. `moves` is a buffer.
+pub fn is_parent<W: Word>(
+    generator: &MoveGenerator<W>,
+    pegs: W,
+    child: Position,
+    moves: &mut MoveList<W>,
+    most_moves: usize,
+) -> bool {
+    if !may_lead(pegs.position(), child) {
+        return false;
+    }
+    let _ = generator.list(pegs, moves, most_moves);
+    moves.positions().any(|it| it.position() == child)
 }
 
 pub fn broken_path() -> Halt {

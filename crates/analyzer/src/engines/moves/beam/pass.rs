@@ -11,9 +11,9 @@ use super::{
     ranking::Ranking,
 };
 use crate::{
-    engines::moves::problem::broken_path,
+    engines::moves::problem::{broken_path, is_parent},
     model::Limit,
-    rules::{MoveList, game_through, may_lead},
+    rules::{MoveList, game_through},
     runtime::{Control, Halt, parallel::map_parallel},
 };
 
@@ -139,13 +139,8 @@ fn solution(player: &Player, layers: &[Vec<Ranked>], winner: u128, control: &Con
     let (mut path, mut moves) = (vec![Position::from_bits(winner)], MoveList::default());
     for layer in layers.iter().rev() {
         control.check()?;
-        let is_parent = |&pegs: &u128| {
-            may_lead(Position::from_bits(pegs), path[0]) && {
-                let _ = player.generator.list(pegs, &mut moves, player.most_moves);
-                moves.positions().any(|child| child == path[0].bits())
-            }
-        };
-        let parent = layer.iter().map(|ranked| ranked.pegs()).filter(is_parent).min().ok_or_else(broken_path)?;
+        let leads_there = |&pegs: &u128| is_parent(&player.generator, pegs, path[0], &mut moves, player.most_moves);
+        let parent = layer.iter().map(|ranked| ranked.pegs()).filter(leads_there).min().ok_or_else(broken_path)?;
         path.insert(0, Position::from_bits(parent));
     }
     Ok(game_through(&player.problem.board, &path)?)

@@ -34,10 +34,10 @@ use super::{
 use crate::{
     engines::moves::{
         pagodas::PagodaTables,
-        problem::{MoveProblem, broken_path},
+        problem::{MoveProblem, broken_path, is_parent},
     },
     model::Limit,
-    rules::{MoveList, Word, game_through, may_lead},
+    rules::{MoveList, Word, game_through},
     runtime::{Control, Error, Event, Halt, lock, parallel::try_for_each},
 };
 
@@ -318,10 +318,11 @@ impl<'a, W: Word> Meeting<'a, W> {
         for moves in (0..moves).rev() {
             let (child, mut parent) = (path[0], None::<W>);
             let offer = &mut |pegs| {
-                for image in images.of(pegs).filter(|image| may_lead(image.position(), child)) {
-                    if parent.is_none_or(|least| image < least) {
-                        let _ = generator.list(image, &mut list, most_moves);
-                        parent = list.positions().any(|it| it.position() == child).then_some(image).or(parent);
+                for image in images.of(pegs) {
+                    if parent.is_none_or(|least| image < least)
+                        && is_parent(generator, image, child, &mut list, most_moves)
+                    {
+                        parent = Some(image);
                     }
                 }
             };
