@@ -28,6 +28,8 @@ mod plain_count;
 mod question;
 #[cfg(test)]
 pub(crate) mod random_games;
+mod run_folder;
+mod runs;
 pub(crate) mod sweeps;
 #[cfg(test)]
 mod tests;

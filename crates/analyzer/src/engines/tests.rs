@@ -46,7 +46,7 @@ fn every_engine_keeps_within_the_memory_bound() {
             ("moves", &moves),
             ("beam", &|| drop(beam(rules, (*start, goal), 0, 2048, control))),
             ("dfs", &|| drop(with_rules!(rules, rules => dfs::exhaust(rules, query, 2000, None)))),
-            ("windows", &|| drop(windows::search(board, *start, &[board.complement(*start)], 5000, control))),
+            ("windows", &|| drop(windows::search(board, (*start, &[board.complement(*start)]), 5000, control, None))),
             ("census", &|| drop(census::run(&question, control, None, &mut |_| Ok(())))),
         ];
         for (name, engine) in engines {

@@ -116,7 +116,10 @@ fn try_long(shared: &Shared, pair: Pair, turn: &Control) -> Result<Option<Verdic
     if is_untried && let Some(verdict) = solver.try_cheap(start, goal, &control.clone().with_memory(turn.memory()))? {
         return Ok(Some(verdict));
     }
-    solver.try_long(start, goal, turn).inspect(|_| _ = lock(shared).tried.insert(pair, Tried::Long))
+    let scratch = lock(shared).ledger.scratch(Checkpoints::Windows(pair))?;
+    solver
+        .try_long(start, goal, turn, scratch.as_ref().map(|scratch| &*scratch.path))
+        .inspect(|_| _ = lock(shared).tried.insert(pair, Tried::Long))
 }
 
 fn exhaust(shared: &Shared, pair: Pair, turn: &Control) -> Result<Option<Verdict>, Halt> {

@@ -25,9 +25,10 @@ const BYTES_PER_WIDTH: u64 = 2048;
 /// Beams of up to this width need so little that they run under any memory bound.
 const ALWAYS_FITS: usize = 1024;
 
-/// Where the census and the search keep their checkpoints, within a problem's scratch folder.
+/// Where the census and the searches keep their checkpoints, within a problem's scratch folder.
 const CENSUS_FOLDER: &str = "census";
 const SEARCH_FOLDER: &str = "search";
+const WINDOWS_FOLDER: &str = "windows";
 
 impl Solver {
     /// The verdict, if it takes no jump to see it.
@@ -63,11 +64,22 @@ impl Solver {
     }
 
     /// After [`try_cheap`](Self::try_cheap): all the steps that have a bound, which is under a minute.
-    pub(crate) fn try_long(&self, start: Position, goal: Goal, control: &Control) -> Result<Option<Verdict>, Halt> {
-        match self.try_bounded(start, goal, control)? {
-            None => self.try_steps(self.strategy(start, control).long, (start, goal), control, None),
-            verdict => Ok(verdict),
+    ///
+    /// With a `scratch` folder the longest of them saves its work there, and the shorter ones are not repeated on a resume.
+    pub(crate) fn try_long(
+        &self,
+        start: Position,
+        goal: Goal,
+        control: &Control,
+        scratch: Option<&Path>,
+    ) -> Result<Option<Verdict>, Halt> {
+        let mut verdict =
+            if scratch.is_some_and(Path::exists) { None } else { self.try_bounded(start, goal, control)? };
+        if verdict.is_none() {
+            verdict = self.try_steps(self.strategy(start, control).long, (start, goal), control, scratch)?;
         }
+        let _ = scratch.map(fs::remove_dir_all);
+        Ok(verdict)
     }
 
     /// After [`try_long`](Self::try_long): works on all threads until there is a proof or a limit.
@@ -93,7 +105,7 @@ impl Solver {
 
     /// Both of those in turn, saving nothing.
     pub(super) fn run_to_proof(&self, start: Position, goal: Goal, control: &Control) -> Result<Verdict, Error> {
-        let tried = self.try_long(start, goal, control);
+        let tried = self.try_long(start, goal, control, None);
         or_unknown(tried.and_then(|verdict| verdict.map_or_else(|| self.exhaust(start, goal, control, None), Ok)))
     }
 
@@ -152,7 +164,7 @@ impl Solver {
         Ok(None)
     }
 
-    /// With `scratch`, the census and the search save their work there.
+    /// With `scratch`, the census and the searches save their work there.
     pub(super) fn try_step(
         &self,
         step: Step,
@@ -179,7 +191,7 @@ impl Solver {
             }
             Step::Windows(width) => {
                 let ends = ends(&self.board, start, goal).filter(|_| start.len() > goal.pegs()).ok_or(Halt::Budget)?;
-                windows::search(&self.board, start, &ends, width, control)?
+                windows::search(&self.board, (start, &ends), width, control, folder(WINDOWS_FOLDER).as_deref())?
             }
             Step::Census => self.solve_by_census(start, goal, control, folder(CENSUS_FOLDER).as_deref())?,
         };

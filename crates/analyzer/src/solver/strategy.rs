@@ -80,7 +80,7 @@ pub(super) struct Strategy {
     pub cheap: &'static [Step],
     /// Seconds at most.
     pub bounded: &'static [Step],
-    /// Under a minute. It saves nothing, so a problem that resumes from a checkpoint skips it.
+    /// Under a minute. A problem that resumes from a checkpoint of this stage or the next skips the stages before.
     pub long: &'static [Step],
     /// Work of unknown length that ends in a proof. A later step is for when an earlier one does not fit in memory.
     pub to_proof: &'static [Step],

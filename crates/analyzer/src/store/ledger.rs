@@ -48,6 +48,8 @@ impl Work {
 #[derive(Clone, Copy)]
 pub(crate) enum Checkpoints {
     Verdict(Pair),
+    /// Of the search with windows, which comes before those.
+    Windows(Pair),
     /// Of a lower bound on the moves.
     Proof(Pair),
     /// `asked` is a hash of all that a job wants of the start.
@@ -212,6 +214,8 @@ impl<'a> Ledger<'a> {
         let (problem, name) = match (&self.asked, checkpoints) {
             (Asked::Job(_), Checkpoints::Verdict(pair)) => return pair_stem(board, pair),
             (Asked::Job(_), Checkpoints::Proof(pair)) => return format!("{}-proof", pair_stem(board, pair)),
+            (Asked::Job(_), Checkpoints::Windows(pair)) => return format!("{}-windows", pair_stem(board, pair)),
+            (Asked::Problem(problem), Checkpoints::Windows(_)) => (problem, "windows"),
             (Asked::Problem(problem), Checkpoints::Proof(_)) => (problem, "proof"),
             (Asked::Job(_), Checkpoints::Census { vacant, asked, .. }) => {
                 return format!("{}-census-{asked:08x}", file_stem(board, vacant));

@@ -4,7 +4,7 @@
 
 use pegsol_core::{Board, Hole, Pagoda, Position};
 
-use super::{problem::MoveProblem, regions::joined};
+use super::{problem::MoveProblem, regions::colours};
 use crate::{
     model::Limit,
     rules::{Bytewise, Direction, Ends, MOST_PAGODAS, PagodaLearner, Slack, Threshold, Word},
@@ -71,15 +71,14 @@ impl PagodaTables {
     }
 }
 
-/// A **colour** is all the holes that one peg can visit. No jump adds to the pegs of a colour.
+/// No jump adds to the pegs of a [colour](colours).
 fn knowing_colours(problem: &MoveProblem, direction: Direction) -> PagodaLearner {
     let board = &problem.board;
     let ends = match direction {
         Direction::Forward => problem.finishes.clone().map_or(Ends::Pegs(problem.goal.pegs()), Ends::Listed),
         Direction::Backward => Ends::Listed(vec![board.complement(problem.start)]),
     };
-    let jump_ends = board.jumps().iter().map(|jump| jump.mask() ^ jump.over.into());
-    let colours = joined(board.holes().map(Position::from).chain(jump_ends));
+    let colours = colours(board);
     let is_used = |&colour: &Position| problem.finishes.iter().flatten().any(|&end| !(end & colour).is_empty());
     let used = colours.iter().copied().filter(is_used).fold(Position::EMPTY, |a, b| a | b);
     let counting =

@@ -176,8 +176,14 @@ fn group(regions: &BTreeSet<Position>) -> Option<Vec<Vec<Position>>> {
     Some(groups).filter(|groups| groups.len() <= TABLES && groups.iter().all(|group| group.len() <= TABLE_REGIONS))
 }
 
+/// A **colour** is all the holes that one peg can visit.
+pub fn colours(board: &Board) -> Vec<Position> {
+    let jump_ends = board.jumps().iter().map(|jump| jump.mask() ^ jump.over.into());
+    joined(board.holes().map(Position::from).chain(jump_ends))
+}
+
 /// The unions of those `sets` that overlap, directly or through others.
-pub(super) fn joined(sets: impl Iterator<Item = Position>) -> Vec<Position> {
+fn joined(sets: impl Iterator<Item = Position>) -> Vec<Position> {
     let mut unions: Vec<Position> = Vec::new();
     for set in sets {
         let union = unions.extract_if(.., |other| !(*other & set).is_empty()).fold(set, |a, b| a | b);

@@ -10,6 +10,7 @@ use super::{
     pagodas::PagodaTables,
     problem::MoveProblem,
     proof::{ProofOutcome, ProofTask, prove},
+    shorten::shorten,
 };
 use crate::{
     model::Limit,
@@ -24,6 +25,8 @@ pub(crate) const MINUTE: u64 = 800_000_000;
 const FIRST_WIDTH: u64 = 256;
 /// A beam's training takes twice as long as its pass, up to this effort. More gains little.
 const MOST_TRAINING: u64 = 300_000_000;
+/// Shortening a beam's solution gets one part in so many of the training's effort.
+const SHORTENING_SHARE: u64 = 4;
 /// About how many moves a position has.
 const MOVES_PER_POSITION: u64 = 32;
 /// Pagodas are learned after a step of this effort. That takes a few tenths of a second.
@@ -212,7 +215,7 @@ impl MoveSearch {
     }
 
     /// Runs a wider beam or tries to raise the lower bound, and returns the effort that this took: at most a few
-    /// times [`next_effort`](Self::next_effort). A step that is stopped changes no bound. With a `scratch` folder, a proof
+    /// times [`next_effort`](Self::next_effort). With a `scratch` folder, a proof
     /// saves its work there and resumes from it.
     pub fn step(&mut self, control: &Control, scratch: Option<&Path>) -> Result<u64, Halt> {
         match self.try_step(control, scratch) {
@@ -306,7 +309,9 @@ impl MoveSearch {
     /// Training keeps only two threads busy, and luck plays a large part. So where more threads are to give more, which is
     /// under a time limit, rivals in different styles run side by side. The best one's network is kept.
     fn widen_beam(&mut self, effort: &mut u64, control: &Control) -> Result<(), Halt> {
-        let (width, limit) = (self.next_width(), self.limit());
+        // A solution of one move too many may yet be shortened.
+        let shortening = self.training_effort() / SHORTENING_SHARE;
+        let (width, limit) = (self.next_width(), (self.limit() + u32::from(shortening > 0)).min(self.problem.jumps()));
         let most = if control.time_left().is_some() && self.training_effort() > 0 { control.threads() / 2 } else { 1 };
         let fit = |rivals: usize| {
             let player = Player::new(&self.problem, &self.pagodas[0], control.memory() / rivals as u64).ok()?;
@@ -333,10 +338,15 @@ impl MoveSearch {
         let moves = |solution: &Option<Solution>| solution.as_ref().map_or(usize::MAX, |it| it.moves().count());
         let (pass, weights, style, _) =
             outcomes.into_iter().min_by_key(|it| moves(&it.0.solution)).expect("one has run");
-        let style = if pass.solution.is_some() { style } else { style.next() };
-        let found = SearchBounds { at_least: 0, best: pass.solution };
-        let at_least = if pass.is_exhaustive { found.at_most().unwrap_or(limit + 1) } else { 0 };
-        self.learn(SearchBounds { at_least, ..found })?;
+        let (news, mut best) = (self.limit() as usize, pass.solution);
+        let at_least = if pass.is_exhaustive { moves(&best).min(limit as usize + 1) as u32 } else { 0 };
+        if let Some(found) = best.clone().filter(|_| !pass.is_exhaustive) {
+            // A stop must not lose what the beam has found.
+            self.learn(SearchBounds { at_least, best })?;
+            best = Some(shorten(&self.problem, found, shortening, effort, control)?);
+        }
+        let style = if moves(&best) <= news { style } else { style.next() };
+        self.learn(SearchBounds { at_least, best })?;
         self.progress =
             SearchProgress { width, beam_effort: *effort, weights, style, stopped_beams: 0, ..self.progress.clone() };
         Ok(())

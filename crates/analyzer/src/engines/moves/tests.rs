@@ -7,15 +7,17 @@ use std::{
     time::Duration,
 };
 
-use pegsol_core::{Board, Goal, Grid, Hole, Position};
+use pegsol_core::{Board, Goal, Grid, Hole, Position, Solution};
 
 use super::{
     MoveSearch, SearchBounds,
     beam::{self, Player, Weights},
     pagodas::PagodaTables,
     problem::MoveProblem,
-    proof::{ProofOutcome, ProofTask, prove},
+    proof::{ProofOutcome, ProofTask, prove, prove_with_zones},
     search::SearchProgress,
+    shorten::shorten,
+    zones::{Divider, ZoneBound},
 };
 use crate::{
     engines::{
@@ -184,6 +186,83 @@ fn proofs_alone_refute_each_shorter_length_and_find_the_shortest() {
 }
 
 #[test]
+fn zones_hide_no_shortest_solution() {
+    let (control, mut with_zones) = (Control::default(), 0);
+    for seed in 0..cases(CASES) {
+        let (board, start, goal) = random_problem(seed);
+        let Some(limit @ 1..) = fewest_moves(&board, start, goal) else { continue };
+        let problem = MoveProblem::new(&board, start, goal);
+        let pagodas = Direction::BOTH.map(|direction| PagodaTables::of_colours(&problem, direction));
+        let task =
+            ProofTask { problem: &problem, pagodas: &pagodas, limit, allowed: u64::MAX, name: "", scratch: None };
+        let (outcome, has_zones) = prove_with_zones(task, &control);
+        assert!(matches!(outcome, ProofOutcome::Found(_)), "seed {seed}");
+        with_zones += u64::from(has_zones);
+    }
+    assert!(with_zones > cases(CASES) / 10, "{with_zones}");
+}
+
+/// The positions of a random game, between its moves. A peg jumps on while it can.
+fn random_game(board: &Board, start: Position, random: &mut fastrand::Rng) -> (Vec<Position>, Solution) {
+    let (mut positions, mut jumps) = (vec![start], Vec::new());
+    while let Some(first) = random.choice(Vec::from_iter(board.legal_jumps(positions[positions.len() - 1]))) {
+        let (mut pegs, mut next) = (positions[positions.len() - 1], Some(first));
+        while let Some(jump) = next {
+            pegs = pegs ^ jump.mask();
+            jumps.push(jump);
+            next = board.legal_jumps(pegs).find(|onward| onward.from == jump.to);
+        }
+        positions.push(pegs);
+    }
+    (positions, jumps.into_iter().collect())
+}
+
+fn large_boards() -> impl Iterator<Item = Board> {
+    let diagonal = Board::named("english").unwrap().with_grid(Grid::Diagonal);
+    ["wiegleb", "9x9", "triangle120"].map(|name| Board::named(name).unwrap()).into_iter().chain([diagonal])
+}
+
+#[test]
+fn zones_allow_every_game_on_a_large_board_and_often_none_shorter() {
+    let (mut random, mut tight) = (fastrand::Rng::with_seed(0), 0);
+    for board in large_boards() {
+        let problem = MoveProblem::new(&board, board.complement(Hole::new(1).into()), Goal::Any);
+        let mut divider = Divider::new(&problem);
+        let mut division = divider.fresh();
+        for direction in Direction::BOTH.repeat(4) {
+            let mut positions = random_game(&board, problem.start, &mut random).0;
+            positions.truncate(random.usize(2..=positions.len()));
+            if direction == Direction::Forward {
+                positions.reverse();
+            }
+            division = divider.varied(division);
+            let bound = ZoneBound::new(&board, division.clone(), &positions[..1], direction);
+            for (&pegs, moves) in positions.iter().zip(0..) {
+                assert!(!bound.refutes(pegs, moves), "{}", board.name());
+                tight += usize::from(moves > 0 && bound.refutes(pegs, moves - 1));
+            }
+        }
+    }
+    assert!(tight > 50, "{tight}");
+}
+
+#[test]
+fn shortening_keeps_the_ends_of_a_game() {
+    let (mut random, mut saved) = (fastrand::Rng::with_seed(0), 0);
+    for board in large_boards() {
+        let start = board.complement(Hole::new(1).into());
+        let mut end = start;
+        let jump = || random.choice(Vec::from_iter(board.legal_jumps(end))).inspect(|jump| end = end ^ jump.mask());
+        let game = Solution::from_iter(std::iter::from_fn(jump));
+        let problem = MoveProblem::new(&board, start, Goal::Pattern(end));
+        let shorter = shorten(&problem, game.clone(), 2_000_000, &mut 0, &Control::default()).unwrap();
+        assert!(problem.goal.is_met(shorter.replay(&board, start).unwrap()));
+        saved += game.moves().count() - shorter.moves().count();
+    }
+    assert!(saved > 2, "{saved}");
+}
+
+#[test]
 fn a_beam_that_leaves_nothing_out_is_exact_and_a_narrow_one_claims_nothing() {
     let (control, mut exhaustive, mut trimmed) = (Control::default(), 0, 0);
     for seed in 0..cases(CASES) {
@@ -209,19 +288,17 @@ fn a_beam_that_leaves_nothing_out_is_exact_and_a_narrow_one_claims_nothing() {
 #[test]
 fn a_move_changes_each_cover_by_one_at_most() {
     let mut random = fastrand::Rng::with_seed(0);
-    let diagonal = Board::named("english").unwrap().with_grid(Grid::Diagonal);
-    for board in ["wiegleb", "9x9", "triangle120"].map(|name| Board::named(name).unwrap()).into_iter().chain([diagonal])
-    {
+    for board in large_boards() {
         let start = board.complement(Hole::new(1).into());
         let regions = MoveProblem::new(&board, start, Goal::Any).regions;
         for _ in 0..20 {
-            let (mut pegs, mut before_move, mut at) = (start, start, None);
-            while let Some(jump) = random.choice(board.legal_jumps(pegs).collect::<Vec<_>>()) {
-                let onward = board.legal_jumps(pegs).find(|jump| Some(jump.from) == at);
-                before_move = if onward.is_some() { before_move } else { pegs };
-                let jump = onward.unwrap_or(jump);
-                (pegs, at) = (pegs ^ jump.mask(), Some(jump.to));
-                assert!(regions.cover(before_move.bits()).distance(regions.cover(pegs.bits())) <= 1);
+            let (positions, game) = random_game(&board, start, &mut random);
+            let mut pegs = start;
+            for (before, jumps) in positions.iter().zip(game.moves()) {
+                for jump in jumps {
+                    pegs = pegs ^ jump.mask();
+                    assert!(regions.cover(before.bits()).distance(regions.cover(pegs.bits())) <= 1);
+                }
             }
         }
     }
@@ -269,7 +346,7 @@ fn training_finds_a_shorter_solution_than_the_first_weights() {
     let pagodas = PagodaTables::of_colours(&problem, Direction::Forward);
     let player = Player::new(&problem, &pagodas, control.memory()).unwrap();
     let moves = |weights: &Weights| {
-        let pass = beam::pass(&player, weights, 30, problem.jumps(), &mut 0, &control).unwrap();
+        let pass = beam::pass(&player, weights, 100, problem.jumps(), &mut 0, &control).unwrap();
         pass.solution.map_or(usize::MAX, |solution| solution.moves().count())
     };
     let trained =

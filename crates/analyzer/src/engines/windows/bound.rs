@@ -30,12 +30,19 @@ pub(super) const BYTES_PER_BOUND: usize = 49 << 10;
 
 pub(super) struct WindowBound<'a> {
     pub pagoda: Pagoda,
-    window: &'a Window,
+    pub window: &'a Window,
     totals: PegSum,
     needs: Vec<i32>,
 }
 
 impl<'a> WindowBound<'a> {
+    /// The bound that a known `pagoda` gives. `None` if its weights are larger than [`separate`](Self::separate) gives.
+    pub fn new(window: &'a Window, pagoda: Pagoda, goals: &[Position]) -> Option<Self> {
+        let narrow = |&weight: &i64| (weight.unsigned_abs() <= 2 * SCALE as u64).then_some(weight as i32);
+        let weights: Vec<i32> = pagoda.weights().iter().map(narrow).collect::<Option<_>>()?;
+        Some(Self { pagoda, window, totals: PegSum::new(&weights), needs: window.needs(&weights, goals, None).least })
+    }
+
     /// A bound which shows that `position` reaches none of `goals`. `None` proves nothing.
     pub fn separate(
         board: &Board,

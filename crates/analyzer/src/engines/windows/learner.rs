@@ -1,6 +1,6 @@
 //! The bounds of one side of the search, and when to look for more.
 
-use pegsol_core::{Board, Position};
+use pegsol_core::{Board, Pagoda, Position};
 
 use super::{bound::WindowBound, window::Window};
 use crate::{
@@ -41,6 +41,12 @@ impl<'a> Learner<'a> {
     pub fn new(board: &'a Board, images: &'a Images<Position>, windows: &'a [Window]) -> Self {
         let windows = windows.iter().map(|window| TriedWindow { window, programs: 0, bounds: 0 }).collect();
         Self { board, images, windows, bounds: Vec::new(), random: fastrand::Rng::with_seed(0) }
+    }
+
+    /// Adds the bound of a `pagoda` and the window with these `holes`, if it has that window.
+    pub fn adopt(&mut self, holes: Position, pagoda: Pagoda, goals: &[Position]) {
+        let Some(tried) = self.windows.iter_mut().find(|tried| tried.window.holes == holes) else { return };
+        self.bounds.extend(WindowBound::new(tried.window, pagoda, goals));
     }
 
     /// Drops the positions that the bounds from number `first` on refute. The rest keep their order.

@@ -7,47 +7,50 @@
 //! When both have grown too large, a beam goes on from each towards the other. Finding nothing there proves nothing.
 
 mod bound;
+mod checkpoint;
 mod learner;
 mod ranking;
+mod side;
+#[cfg(test)]
+mod tests;
 mod window;
 
-use std::collections::BTreeSet;
+use std::{collections::BTreeSet, path::Path};
 
-use pegsol_core::{Board, Jump, Pagoda, Position, Solution, Symmetry};
+use pegsol_core::{Board, Pagoda, Position, Solution, Symmetry};
 
 use self::{
     bound::{BYTES_PER_BOUND, WindowBound},
-    learner::{Learner, MOST_NEW_BOUNDS, TASK},
+    learner::{Learner, MOST_NEW_BOUNDS},
     ranking::BeamOrder,
+    side::{Level, LevelSide},
     window::Window,
+};
+use super::{
+    run_folder::{RunFolder, resume_or_restart},
+    runs::{RUN, RunFile},
 };
 use crate::{
     model::Limit,
     rules::{Images, fixing},
-    runtime::{
-        Control, Halt,
-        parallel::{map_pieces, sort_and_dedup},
-    },
+    runtime::{Control, Event, Halt},
 };
 
 /// No beam is wider than this. Past it, the search only seeks a proof.
 const WIDEST_BEAM: usize = 4096;
-/// A level this few jumps from the other side's is not worth a linear program.
-const NEARLY_MET: u32 = 2;
-/// For each position that a step lists: its 16 bytes, twice while they are gathered, and as much again for the rest.
-const BYTES_PER_POSITION: usize = 64;
-/// For the windows, and for the linear programs that are under way.
-const WORKING_BYTES: usize = 3 << 20;
+/// For the windows, the linear programs that are under way, and a run on its way to the disk.
+const WORKING_BYTES: usize = (3 << 20) + 2 * RUN * size_of::<Position>();
 
 /// A game from `start` to one of `ends`, which all have as many pegs and fewer than it, or `None` if there is none.
 ///
-/// Gives [`Halt::Budget`] if the levels of both sides grow past `width`, and a beam of that width finds nothing.
+/// Gives [`Halt::Budget`] if the levels of both sides grow past `width`, and a beam of that width finds nothing. With a
+/// `scratch` folder it saves its levels there, and resumes from them. The caller removes it.
 pub(crate) fn search(
     board: &Board,
-    start: Position,
-    ends: &[Position],
+    (start, ends): (Position, &[Position]),
     width: usize,
     control: &Control,
+    scratch: Option<&Path>,
 ) -> Result<Option<Solution>, Halt> {
     let (windows, jumps) = (Window::around_extremities(board), board.jumps());
     let jumps: Vec<_> = jumps.iter().map(|jump| (jump.mask(), jump.mask() ^ jump.to.into())).collect();
@@ -55,44 +58,99 @@ pub(crate) fn search(
     let group: Vec<_> = fixing(board, start).filter(keeps_ends).cloned().collect();
     let fixed = WORKING_BYTES + MOST_NEW_BOUNDS * BYTES_PER_BOUND + Images::<Position>::bytes(board, &group);
     let memory = (control.memory() as usize).checked_sub(fixed).ok_or(Limit::Memory)?;
-    // What is left for a new level, beside both sides and the goals that the `other` one gives.
-    let room = |sides: &[LevelSide; 2], other: usize| {
-        let goals = 2 * group.len() * size_of_val(sides[other].last());
-        memory.checked_sub(sides[0].bytes() + sides[1].bytes() + goals).ok_or(Limit::Memory)
-    };
     let images = &Images::new(board, &group);
     let side = |level: &[Position]| {
         let level = BTreeSet::from_iter(level.iter().map(|&position| images.least(position))).into_iter().collect();
-        LevelSide { board, images, jumps: &jumps, levels: vec![level], learner: Learner::new(board, images, &windows) }
+        let (levels, learner) = (vec![Level::new(level)], Learner::new(board, images, &windows));
+        LevelSide { board, images, jumps: &jumps, levels, learner }
     };
-    let mut sides = [side(&[start]), side(&Vec::from_iter(ends.iter().map(|&end| board.complement(end))))];
-    let is_own_reverse = ends == [board.complement(start)];
-    loop {
-        // A problem that is its own reverse has the same levels on both sides, so the second only copies them.
-        let is_behind = is_own_reverse && sides[1].levels.len() < sides[0].levels.len();
-        let smaller = usize::from(is_behind || sides[1].last().len() < sides[0].last().len());
-        let (room, goals) = (room(&sides, 1 - smaller)?, sides[1 - smaller].as_goals());
-        match sides[smaller].jumps_from(&goals) {
-            0 => return Ok(meeting(&sides)),
-            _ if is_behind => sides[1].levels.push(sides[0].last().to_vec()),
-            _ if sides[smaller].last().len() > width => break,
-            _ => sides[smaller].advance(&goals, None, room, control)?,
+    let folder = scratch.map(|scratch| RunFolder::new(scratch, checkpoint::FORMAT));
+    resume_or_restart(folder.as_ref(), control, |mut folder| {
+        let sides = [side(&[start]), side(&Vec::from_iter(ends.iter().map(|&end| board.complement(end))))];
+        let (file, is_own_reverse) = (RunFolder::runs(folder.as_ref(), control), ends == [board.complement(start)]);
+        let mut search = Search { sides, is_own_reverse, width, memory, symmetries: group.len(), file, control };
+        if search.grow_levels(folder.as_mut())? { meeting(&search.sides, &search.file) } else { search.send_beams() }
+    })
+}
+
+struct Search<'a> {
+    sides: [LevelSide<'a>; 2],
+    /// Such a problem has the same levels on both sides, so the second only copies them.
+    is_own_reverse: bool,
+    width: usize,
+    /// For the levels, the goals and the bounds.
+    memory: usize,
+    symmetries: usize,
+    file: RunFile,
+    control: &'a Control,
+}
+
+impl Search<'_> {
+    /// Adds whole levels. True if the sides have come together, and false if they are too wide.
+    fn grow_levels(&mut self, folder: Option<&mut RunFolder>) -> Result<bool, Halt> {
+        let Some(folder) = folder else {
+            return std::iter::repeat_with(|| self.add_level()).find_map(Result::transpose).expect("it is endless");
+        };
+        let problem = checkpoint::problem_of(&self.sides);
+        checkpoint::restore(folder, &problem, &mut self.sides, &self.file, self.control)?;
+        loop {
+            let outcome = self.add_level();
+            let has_stopped = matches!(outcome, Ok(Some(false)) | Err(Halt::Limit(_)));
+            if has_stopped || matches!(outcome, Ok(None)) && folder.is_due(self.control) {
+                checkpoint::save(folder, &problem, &mut self.sides, &self.file)?;
+            }
+            if let Some(have_met) = outcome? {
+                return Ok(have_met);
+            }
         }
     }
-    let ranking = BeamOrder::new(board);
-    for number in (0..if is_own_reverse { 1 } else { 2 }).filter(|_| width <= WIDEST_BEAM) {
-        room(&sides, 1 - number)?;
-        let (whole_levels, goals) = (sides[number].levels.len(), sides[1 - number].as_goals());
-        while sides[number].jumps_from(&goals) > 0 {
-            let room = room(&sides, 1 - number)?;
-            sides[number].advance(&goals, Some((&ranking, width)), room, control)?;
+
+    /// Adds a level to the smaller side, or else says whether the sides have come together.
+    fn add_level(&mut self) -> Result<Option<bool>, Halt> {
+        let [forward, backward] = &self.sides;
+        let is_behind = self.is_own_reverse && backward.levels.len() < forward.levels.len();
+        let smaller = usize::from(is_behind || backward.last().len() < forward.last().len());
+        let (done, held) = (forward.levels.len() + backward.levels.len() - 2, forward.bytes() + backward.bytes());
+        if held > self.memory / 8 {
+            self.sides.iter_mut().try_for_each(|side| side.spill(&self.file))?;
         }
-        if let Some(solution) = meeting(&sides) {
-            return Ok(Some(solution));
+        let (room, goals) = (self.room(smaller)?, self.sides[1 - smaller].as_goals());
+        let left = self.sides[smaller].jumps_from(&goals);
+        if self.width > WIDEST_BEAM {
+            let (done, total) = (done as u64, Some(done as u64 + u64::from(left)));
+            self.control.report(Event::Step { name: "search with windows", done, total });
         }
-        sides[number].levels.truncate(whole_levels);
+        match left {
+            0 => return Ok(Some(true)),
+            _ if is_behind => self.sides[1].levels.push(Level::new(self.sides[0].last().to_vec())),
+            _ if self.sides[smaller].last().len() > self.width => return Ok(Some(false)),
+            _ => self.sides[smaller].advance(&goals, None, room, self.control)?,
+        }
+        Ok(None)
     }
-    Err(Halt::Budget)
+
+    fn send_beams(&mut self) -> Result<Option<Solution>, Halt> {
+        let (ranking, width) = (BeamOrder::new(self.sides[0].board), self.width);
+        for number in (0..if self.is_own_reverse { 1 } else { 2 }).filter(|_| width <= WIDEST_BEAM) {
+            self.room(number)?;
+            let (whole_levels, goals) = (self.sides[number].levels.len(), self.sides[1 - number].as_goals());
+            while self.sides[number].jumps_from(&goals) > 0 {
+                let room = self.room(number)?;
+                self.sides[number].advance(&goals, Some((&ranking, width)), room, self.control)?;
+            }
+            if let Some(solution) = meeting(&self.sides, &self.file)? {
+                return Ok(Some(solution));
+            }
+            self.sides[number].levels.truncate(whole_levels);
+        }
+        Err(Halt::Budget)
+    }
+
+    /// What is left for a new level of this `side`, beside both sides and the goals that the other one gives.
+    fn room(&self, side: usize) -> Result<usize, Limit> {
+        let goals = 2 * self.symmetries * size_of_val(self.sides[1 - side].last());
+        self.memory.checked_sub(self.sides[0].bytes() + self.sides[1].bytes() + goals).ok_or(Limit::Memory)
+    }
 }
 
 /// A pagoda and a window which show that `position` reaches none of `goals`.
@@ -111,94 +169,10 @@ pub(crate) fn separate(
 }
 
 /// A game through a position where the last levels of the two sides meet.
-fn meeting([forward, backward]: &[LevelSide; 2]) -> Option<Solution> {
+fn meeting([forward, backward]: &[LevelSide; 2], file: &RunFile) -> Result<Option<Solution>, Halt> {
     let complement = |position| forward.board.complement(position);
-    let &middle = forward.last().iter().find(|&&pegs| backward.has(backward.last(), complement(pegs)))?;
-    let (first_half, second_half) = (forward.jumps_back_from(middle), backward.jumps_back_from(complement(middle)));
-    Some(first_half.into_iter().rev().chain(second_half).collect())
-}
-
-struct LevelSide<'a> {
-    board: &'a Board,
-    images: &'a Images<Position>,
-    /// Each jump's holes, and those of them that must have pegs.
-    jumps: &'a [(Position, Position)],
-    /// The positions after each number of jumps, sorted.
-    levels: Vec<Vec<Position>>,
-    learner: Learner<'a>,
-}
-
-impl LevelSide<'_> {
-    fn last(&self) -> &[Position] {
-        &self.levels[self.levels.len() - 1]
-    }
-
-    fn bytes(&self) -> usize {
-        self.levels.iter().map(|level| size_of_val(&level[..])).sum::<usize>()
-            + self.learner.bounds.len() * BYTES_PER_BOUND
-    }
-
-    /// Whether `level` has `position` or an image of it.
-    fn has(&self, level: &[Position], position: Position) -> bool {
-        level.binary_search(&self.images.least(position)).is_ok()
-    }
-
-    /// The positions that the other side must come to.
-    fn as_goals(&self) -> Vec<Position> {
-        let images = |&position: &Position| self.images.of(self.board.complement(position));
-        map_pieces(self.last(), TASK, |piece| Vec::from_iter(piece.iter().flat_map(images))).concat()
-    }
-
-    /// How many jumps the last level is from `goals`. It is 0 if either is empty.
-    fn jumps_from(&self, goals: &[Position]) -> u32 {
-        self.last().first().zip(goals.first()).map_or(0, |(position, goal)| position.len() - goal.len())
-    }
-
-    /// Adds a level, in `room` bytes. A `beam` keeps only so many of its positions.
-    fn advance(
-        &mut self,
-        goals: &[Position],
-        beam: Option<(&BeamOrder, usize)>,
-        room: usize,
-        control: &Control,
-    ) -> Result<(), Limit> {
-        control.check()?;
-        let legal = |&pegs: &Position| {
-            self.jumps.iter().filter(move |&&(holes, full)| pegs & holes == full).map(move |&(holes, _)| pegs ^ holes)
-        };
-        let counts = map_pieces(self.last(), TASK, |piece| piece.iter().flat_map(legal).count());
-        if counts.iter().sum::<usize>() * BYTES_PER_POSITION > room {
-            return Err(Limit::Memory);
-        }
-        let children =
-            |piece: &[Position]| Vec::from_iter(piece.iter().flat_map(legal).map(|it| self.images.least(it)));
-        let mut level = map_pieces(self.last(), TASK, children).concat();
-        sort_and_dedup(&mut level);
-        control.check()?;
-        self.learner.prune(&mut level, 0);
-        if self.jumps_from(goals) > NEARLY_MET {
-            let width = beam.map_or(usize::MAX, |(_, width)| width);
-            beam.iter().for_each(|(ranking, _)| ranking.sort(&mut level, &self.learner.bounds));
-            self.learner.learn(&mut level, width, goals, control)?;
-            level.truncate(width);
-            beam.iter().for_each(|_| level.sort_unstable());
-        }
-        level.shrink_to_fit();
-        self.levels.push(level);
-        Ok(())
-    }
-
-    /// The jumps that lead to `position` of the last level, the last one first.
-    fn jumps_back_from(&self, mut position: Position) -> Vec<Jump> {
-        let unmake = |level: &Vec<Position>| {
-            let leads_there = |jump: &&Jump| {
-                let before = position ^ jump.mask();
-                jump.is_legal(before) && self.has(level, before)
-            };
-            let &jump = self.board.jumps().iter().find(leads_there)?;
-            position = position ^ jump.mask();
-            Some(jump)
-        };
-        self.levels.iter().rev().skip(1).map_while(unmake).collect()
-    }
+    let is_shared = |&&pegs: &&Position| backward.last().binary_search(&forward.images.least(complement(pegs))).is_ok();
+    let Some(&middle) = forward.last().iter().find(is_shared) else { return Ok(None) };
+    let first_half = forward.jumps_back_from(middle, file)?.into_iter().rev();
+    Ok(Some(first_half.chain(backward.jumps_back_from(complement(middle), file)?).collect()))
 }

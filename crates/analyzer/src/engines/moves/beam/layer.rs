@@ -2,12 +2,12 @@
 
 use crate::runtime::parallel::sort_and_dedup;
 
-/// A position with its score. Better ones sort first.
+/// A position with its score. Lower is better. Its images may score differently, and the best counts.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Ranked {
-    score: i32,
     /// Two halves, since a `u128` would be padded to 32 bytes in all.
     halves: [u64; 2],
+    score: i32,
 }
 
 impl Ranked {
@@ -57,14 +57,18 @@ impl<'a> BeamLayer<'a> {
 
     fn trim(&mut self) {
         sort_and_dedup(&mut self.positions);
-        let mut parents = self.parents.iter().peekable();
+        self.positions.dedup_by_key(|position| position.halves);
+        let mut parents = self.parents.iter().map(|parent| parent.halves).peekable();
         self.positions.retain(|position| {
-            while parents.next_if(|&parent| parent < position).is_some() {}
-            parents.peek() != Some(&position)
+            while parents.next_if(|&parent| parent < position.halves).is_some() {}
+            parents.peek() != Some(&position.halves)
         });
         if self.positions.len() > self.width {
-            self.positions.truncate(self.width);
-            self.cutoff = self.positions.last().map(|worst| worst.score);
+            let mut scores = Vec::from_iter(self.positions.iter().map(|position| position.score));
+            let (better, &mut cutoff, _) = scores.select_nth_unstable(self.width - 1);
+            let mut ties = 0..=better.iter().filter(|&&score| score == cutoff).count();
+            self.positions.retain(|it| it.score < cutoff || it.score == cutoff && ties.next().is_some());
+            self.cutoff = Some(cutoff);
         }
     }
 }

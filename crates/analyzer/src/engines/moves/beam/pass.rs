@@ -52,7 +52,7 @@ pub fn tasks_at_once(player: &Player, width: usize, limit: u32) -> Result<usize,
     }
 }
 
-/// Looks for a solution of at most `limit` moves, keeping `width` positions after each. `effort` grows by what that
+/// Looks for a solution of at most `limit` moves, keeping `width` positions after each, up to symmetry. `effort` grows by what that
 /// took.
 pub fn pass(
     player: &Player,
@@ -127,7 +127,7 @@ fn expand<'a>(player: &Player, ranking: &Ranking, parents: &'a [Ranked], moves_l
             if problem.moves_to_goal(cover) <= moves_left {
                 let score = ranking.score((parent, &units), child, player.counts(child, cover));
                 if score <= cutoff && !player.pagodas.refute(child) {
-                    children.ranked.push(Ranked::new(score, child));
+                    children.ranked.push(Ranked::new(score, player.images.least(child)));
                 }
             }
         }
@@ -139,9 +139,13 @@ fn solution(player: &Player, layers: &[Vec<Ranked>], winner: u128, control: &Con
     let (mut path, mut moves) = (vec![Position::from_bits(winner)], MoveList::default());
     for layer in layers.iter().rev() {
         control.check()?;
-        let leads_there = |&pegs: &u128| is_parent(&player.generator, pegs, path[0], &mut moves, player.most_moves);
-        let parent = layer.iter().map(|ranked| ranked.pegs()).filter(leads_there).min().ok_or_else(broken_path)?;
-        path.insert(0, Position::from_bits(parent));
+        // The list of a position's moves may be cut short, so the parent stays as it was, and the path is turned to meet it.
+        let images = Vec::from_iter(player.problem.symmetries.iter().map(|it| (it, it.position(path[0]))));
+        let mut ways = layer.iter().flat_map(|parent| images.iter().map(|image| (parent.pegs(), image)));
+        let way =
+            ways.find(|&(pegs, &(_, child))| is_parent(&player.generator, pegs, child, &mut moves, player.most_moves));
+        let (parent, (symmetry, _)) = way.ok_or_else(broken_path)?;
+        path = [Position::from_bits(parent)].into_iter().chain(path.iter().map(|&it| symmetry.position(it))).collect();
     }
     Ok(game_through(&player.problem.board, &path)?)
 }

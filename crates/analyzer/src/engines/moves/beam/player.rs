@@ -9,7 +9,7 @@ use super::{
 use crate::{
     engines::moves::{pagodas::PagodaTables, problem::MoveProblem, regions::Cover},
     model::Limit,
-    rules::{Bytewise, Direction, MoveGenerator, MoveList},
+    rules::{Bytewise, Direction, Images, MoveGenerator, MoveList},
     runtime::simd::Simd,
 };
 
@@ -22,6 +22,7 @@ const BYTES_PER_ROW: usize = 5 << 10;
 pub struct Player<'a> {
     pub(super) problem: &'a MoveProblem,
     pub(super) generator: MoveGenerator<u128>,
+    pub(super) images: Images<u128>,
     pub(super) pagodas: &'a PagodaTables,
     /// For each hole, those that follow it on a line.
     pub(super) neighbours: Vec<Position>,
@@ -35,7 +36,9 @@ pub struct Player<'a> {
 impl<'a> Player<'a> {
     pub fn new(problem: &'a MoveProblem, pagodas: &'a PagodaTables, memory: u64) -> Result<Self, Limit> {
         let (board, holes) = (&problem.board, problem.board.hole_count());
-        let tables = MoveGenerator::<u128>::bytes(board) + Bytewise::<Position>::bytes(holes);
+        let tables = MoveGenerator::<u128>::bytes(board)
+            + Images::<u128>::bytes(board, &problem.symmetries)
+            + Bytewise::<Position>::bytes(holes);
         let room = (memory as usize).checked_sub(tables + (holes + OTHER_ROWS) * BYTES_PER_ROW).ok_or(Limit::Memory)?;
         let mut neighbours = vec![Position::EMPTY; holes];
         for (a, b) in board.jumps().iter().flat_map(|jump| [(jump.from, jump.over), (jump.over, jump.from)]) {
@@ -44,7 +47,18 @@ impl<'a> Player<'a> {
         let next_to_pegs = Bytewise::of_terms(&neighbours, Position::EMPTY, |a, b| a | b);
         let (generator, most_moves) =
             (MoveGenerator::new(board, Direction::Forward), (room >> 12).clamp(MOST_MOVES.0, MOST_MOVES.1));
-        Ok(Self { problem, generator, pagodas, neighbours, next_to_pegs, simd: Simd::detect(), most_moves, room })
+        let images = Images::new(board, &problem.symmetries);
+        Ok(Self {
+            problem,
+            generator,
+            images,
+            pagodas,
+            neighbours,
+            next_to_pegs,
+            simd: Simd::detect(),
+            most_moves,
+            room,
+        })
     }
 
     /// The most that one thread takes for a position's moves, and for up to twice as many children in a list that doubles.

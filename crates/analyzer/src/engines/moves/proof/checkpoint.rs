@@ -1,12 +1,8 @@
-//! A proof on disk: a folder with the file `runs`, and a record of the buckets that those make up.
+//! A proof on disk: its buckets, as runs.
 //!
 //! The folder's name has the number of moves, and a hash of the problem and of all else that the buckets depend on.
 
-use std::{
-    fs,
-    path::{Path, PathBuf},
-    time::Instant,
-};
+use std::{fs, path::Path};
 
 use pegsol_core::{Goal, Position};
 use serde::{Deserialize, Serialize};
@@ -14,23 +10,22 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::{
     bucket::{Bucket, BucketLabel},
-    runs::Run,
     set::{SHARDS, shard_of},
     shard::Space,
     side::Side,
 };
 use crate::{
-    engines::moves::{problem::MoveProblem, regions::Cover},
+    engines::{
+        moves::{problem::MoveProblem, regions::Cover},
+        run_folder::RunFolder,
+        runs::Run,
+    },
     model::BoardInfo,
     rules::Word,
-    runtime::{
-        Control, Error, Halt,
-        record::{Format, Found},
-    },
+    runtime::{Halt, record::Format},
 };
 
 const FORMAT: Format = Format { kind: "proof", version: 1 };
-const RECORD: &str = "checkpoint";
 
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -43,83 +38,47 @@ struct Checkpoint {
 /// The moves, the two covers, and the runs of each shard.
 type SavedBucket = (u8, u8, u8, Vec<Vec<Run>>);
 
-pub struct ProofFolder {
-    path: PathBuf,
-    saved: Instant,
+/// The place in `scratch` for the proof of so many moves. Those of fewer are finished, and are removed.
+pub fn folder(scratch: &Path, problem: &MoveProblem, limit: u32) -> RunFolder {
+    let MoveProblem { board, start, goal, symmetries, regions, .. } = problem;
+    let mut random = fastrand::Rng::with_seed(0);
+    // Nearly full positions show which regions there are.
+    let probe = |_| board.full().bits() & (random.u128(..) | random.u128(..) | random.u128(..));
+    let probes =
+        (0..256).map(probe).flat_map(|it| [regions.cover(it).full, regions.cover(it).open, shard_of(it) as u8]);
+    let pattern = if let Goal::Pattern(pattern) = *goal { pattern } else { Position::EMPTY };
+    let [start, pattern] = [*start, pattern].map(Position::bits);
+    let text = format!("{} {start} {} {pattern} {}", BoardInfo::identity(board), goal.pegs(), symmetries.len());
+    let hash = xxh3_64(&Vec::from_iter(text.bytes().chain(probes)));
+    (0..limit).for_each(|fewer| _ = fs::remove_dir_all(scratch.join(format!("{fewer}-{hash:016x}"))));
+    RunFolder::new(&scratch.join(format!("{limit}-{hash:016x}")), FORMAT)
 }
 
-impl ProofFolder {
-    /// The place in `scratch` for the proof of so many moves. Those of fewer are finished, and are removed.
-    pub fn new(scratch: &Path, problem: &MoveProblem, limit: u32) -> Self {
-        let MoveProblem { board, start, goal, symmetries, regions, .. } = problem;
-        let mut random = fastrand::Rng::with_seed(0);
-        // Nearly full positions show which regions there are.
-        let probe = |_| board.full().bits() & (random.u128(..) | random.u128(..) | random.u128(..));
-        let probes =
-            (0..256).map(probe).flat_map(|it| [regions.cover(it).full, regions.cover(it).open, shard_of(it) as u8]);
-        let pattern = if let Goal::Pattern(pattern) = *goal { pattern } else { Position::EMPTY };
-        let [start, pattern] = [*start, pattern].map(Position::bits);
-        let text = format!("{} {start} {} {pattern} {}", BoardInfo::identity(board), goal.pegs(), symmetries.len());
-        let hash = xxh3_64(&Vec::from_iter(text.bytes().chain(probes)));
-        (0..limit).for_each(|fewer| _ = fs::remove_dir_all(scratch.join(format!("{fewer}-{hash:016x}"))));
-        Self { path: scratch.join(format!("{limit}-{hash:016x}")), saved: Instant::now() }
-    }
-
-    pub fn runs(&self) -> PathBuf {
-        self.path.join("runs")
-    }
-
-    pub fn is_due(&self, control: &Control) -> bool {
-        self.saved.elapsed() >= control.save_every()
-    }
-
-    /// Gives the empty `sides` their saved buckets, and returns the effort so far. `None` if nothing is saved.
-    pub fn restore<W: Word>(&self, sides: &mut [Side<W>; 2], space: &Space) -> Result<Option<u64>, Halt> {
-        let is_whole = |saved: &Checkpoint| saved.buckets.iter().flatten().all(|bucket| bucket.3.len() == SHARDS);
-        let path = self.path.join(RECORD);
-        let saved = match FORMAT.read(&path, |_, bytes| serde_json::from_slice(bytes).ok().filter(is_whole))? {
-            Found::Intact(saved) => saved,
-            Found::Missing => return Ok(None),
-            Found::Damaged => return Err(Error::damaged(&path).into()),
-            Found::Unfamiliar => return Err(Error::unfamiliar(&path).into()),
-        };
-        for (buckets, saved) in lists(sides).zip(saved.buckets) {
-            for (moves, full, open, shards) in saved {
-                let mut bucket =
-                    Bucket::new(BucketLabel { moves: moves.into(), cover: Cover { full, open } }, &space.room)?;
-                bucket.shards.iter_mut().zip(shards).for_each(|(shard, runs)| shard.runs = runs);
-                buckets.push(bucket);
-            }
+/// Gives the empty `sides` their saved buckets, and returns the effort so far. `None` if nothing is saved.
+pub fn restore<W: Word>(folder: &RunFolder, sides: &mut [Side<W>; 2], space: &Space) -> Result<Option<u64>, Halt> {
+    let is_whole = |saved: &Checkpoint| saved.buckets.iter().flatten().all(|bucket| bucket.3.len() == SHARDS);
+    let Some(saved) = folder.read(is_whole)? else { return Ok(None) };
+    for (buckets, saved) in lists(sides).zip(saved.buckets) {
+        for (moves, full, open, shards) in saved {
+            let mut bucket =
+                Bucket::new(BucketLabel { moves: moves.into(), cover: Cover { full, open } }, &space.room)?;
+            bucket.shards.iter_mut().zip(shards).for_each(|(shard, runs)| shard.runs = runs);
+            buckets.push(bucket);
         }
-        Ok(Some(saved.effort))
     }
+    Ok(Some(saved.effort))
+}
 
-    pub fn save<W: Word>(&mut self, sides: &mut [Side<W>; 2], effort: u64, space: &Space) -> Result<(), Halt> {
-        let mut checkpoint = Checkpoint { effort, buckets: Default::default() };
-        for (buckets, saved) in lists(sides).zip(&mut checkpoint.buckets) {
-            for bucket in buckets {
-                bucket.spill(space)?;
-                let BucketLabel { moves, cover } = bucket.label;
-                saved.push((
-                    moves as u8,
-                    cover.full,
-                    cover.open,
-                    bucket.shards.iter().map(|it| it.runs.clone()).collect(),
-                ));
-            }
+pub fn save<W: Word>(folder: &mut RunFolder, sides: &mut [Side<W>; 2], effort: u64, space: &Space) -> Result<(), Halt> {
+    let mut checkpoint = Checkpoint { effort, buckets: Default::default() };
+    for (buckets, saved) in lists(sides).zip(&mut checkpoint.buckets) {
+        for bucket in buckets {
+            bucket.spill(space)?;
+            let BucketLabel { moves, cover } = bucket.label;
+            saved.push((moves as u8, cover.full, cover.open, bucket.shards.iter().map(|it| it.runs.clone()).collect()));
         }
-        space.file.sync()?;
-        FORMAT.write(&self.path.join(RECORD), &serde_json::to_vec(&checkpoint).expect("it has only string keys"))?;
-        self.saved = Instant::now();
-        Ok(())
     }
-
-    /// What cannot be removed is only wasted space.
-    pub fn remove(&self) {
-        let _ = fs::remove_file(self.path.join(RECORD));
-        let _ = fs::remove_dir_all(&self.path);
-        let _ = self.path.parent().map(fs::remove_dir);
-    }
+    Ok(folder.write(&checkpoint, &space.file)?)
 }
 
 pub fn lists<'s, W>(sides: &'s mut [Side<W>; 2]) -> impl Iterator<Item = &'s mut Vec<Bucket<W>>> {

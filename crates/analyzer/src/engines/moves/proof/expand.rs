@@ -7,13 +7,15 @@ use std::sync::{
 
 use super::{
     bucket::{Bucket, BucketLabel},
-    runs::{RUN, Run, RunFile},
     set::{SHARDS, shard_of},
     shard::{Shard, Space},
-    side::Side,
+    side::{Side, UNPRUNED_SHARD},
 };
 use crate::{
-    engines::moves::{problem::MoveProblem, regions::Cover},
+    engines::{
+        moves::{problem::MoveProblem, regions::Cover},
+        runs::{RUN, Run, RunFile},
+    },
     model::Limit,
     rules::{Images, MoveGenerator, MoveList, Word},
     runtime::{Control, Halt, Room, lock, parallel::for_each, simd::Simd},
@@ -31,6 +33,8 @@ const PARALLEL_FROM: usize = 256;
 const PARENTS: usize = 2048;
 /// The threads' buffers get one part in so many of the memory. Fewer threads work if that is too little.
 const WORKERS_SHARE: usize = 16;
+/// The zone bounds of a side get one part in so many of the memory, up to the second figure. Learning them takes as much again.
+const ZONES_SHARE: (usize, usize) = (20, 32 << 20);
 /// The least and the most room for the moves of one position. Between them, it is an entry for each KiB of memory.
 const MOVE_LIST: (usize, usize) = (1 << 8, 1 << 22);
 
@@ -63,6 +67,8 @@ pub struct Expansion<'a, W> {
     pub destinations: [ChildSink<'a, W>; CHILD_LABELS],
     pub side: &'a Side<'a, W>,
     pub setup: &'a ProofSetup<'a, W>,
+    /// The moves that the parents have left.
+    pub moves_left: u32,
     /// How many parents a thread reads from the disk at a time.
     pub piece: usize,
     /// Told of further effort now and then. It says whether to pause, and leave the other parents for later.
@@ -91,6 +97,7 @@ pub struct ProofSetup<'a, W> {
     pub space: Space,
     /// What its room has to begin with.
     pub bytes: usize,
+    pub zone_bytes: usize,
 }
 
 impl<'a, W: Word> ProofSetup<'a, W> {
@@ -101,13 +108,14 @@ impl<'a, W: Word> ProofSetup<'a, W> {
         let worker = (CHILD_LABELS * SHARDS * (BATCH + 4) + 2 * PARENTS + 2 * RUN) * size_of::<W>()
             + MoveList::<W>::bytes(board, 0);
         let workers = worker.max(memory / WORKERS_SHARE);
-        let room = memory.checked_sub(tables + workers + 2 * MoveList::<W>::bytes(board, most_moves));
+        let zone_bytes = (memory / ZONES_SHARE.0).min(ZONES_SHARE.1);
+        let room = memory.checked_sub(tables + workers + 3 * zone_bytes + 2 * MoveList::<W>::bytes(board, most_moves));
         // The rest is for the pieces that are read back from the disk, the lists of runs, and the gaps between freed tables.
         let bytes = room.ok_or(Limit::Memory)? / 4 * 3;
         let space = Space { room: Room::new(bytes as u64), file };
         let threads = rayon::current_num_threads().min(SHARDS).min(workers / worker);
         let (images, own_moves) = (Images::new(board, &problem.symmetries), most_moves / threads);
-        Ok(Self { problem, images, control, most_moves, own_moves, threads, space, bytes })
+        Ok(Self { problem, images, control, most_moves, own_moves, threads, space, bytes, zone_bytes })
     }
 }
 
@@ -162,7 +170,8 @@ impl<W: Word> Expansion<'_, W> {
     ) -> Result<Expanded<W>, Halt> {
         let Worker { parents, moves, batches, met } = worker;
         let &ProofSetup { problem, ref images, most_moves, own_moves, ref space, .. } = self.setup;
-        let (Side { generator, pagodas, .. }, allowed_pegs) = (self.side, problem.goal.pegs()..=problem.start.len());
+        let (Side { generator, pagodas, zones, .. }, allowed_pegs) =
+            (self.side, problem.goal.pegs()..=problem.start.len());
         // If the other side does not list the finishes, any child with the goal's number of pegs meets it.
         let winning_pegs = if problem.finishes.is_none() { problem.goal.pegs() } else { 0 };
         let is_wanted = self.destinations.each_ref().map(|to| to.meets.is_some() || !to.shards.is_empty());
@@ -181,6 +190,11 @@ impl<W: Word> Expansion<'_, W> {
                 self.earlier.iter().try_for_each(|bucket| bucket.shards[shard].remove_from(parents, space))?;
             }
             while let Some(parent) = parents.pop_if(|_| effort - watched <= CHECK_EVERY) {
+                // The zones may be better than when it was a child.
+                if zones.refute(parent, self.moves_left, images) {
+                    effort += 1;
+                    continue;
+                }
                 let mut long = generator.list(parent, moves, own_moves).is_err().then(|| lock(long_list));
                 long.iter_mut().try_for_each(|long| generator.list(parent, long, most_moves))?;
                 let moves = long.as_deref().unwrap_or(moves);
@@ -192,7 +206,11 @@ impl<W: Word> Expansion<'_, W> {
                     let label = child_index(self.parents.label.cover, problem.regions.cover(child));
                     if is_wanted[label] && allowed_pegs.contains(&pegs) && !pagodas.refute(child) {
                         let child = images.least(child);
-                        let index = label * SHARDS + shard_of(child);
+                        let shard = shard_of(child);
+                        if shard != UNPRUNED_SHARD && zones.refute(child, self.moves_left - 1, images) {
+                            continue;
+                        }
+                        let index = label * SHARDS + shard;
                         batches[index].push(child);
                         if batches[index].len() == BATCH {
                             *met = least(*met, self.deliver(index, &mut batches[index])?);

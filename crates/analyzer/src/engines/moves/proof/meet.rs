@@ -5,7 +5,7 @@
 //!
 //! **No solution of N moves is missed.** None is shorter, so each position on one is as near to both ends as it can
 //! be. At first the two frontiers hold its ends. Suppose that they hold two of its positions, the forward side's the
-//! earlier. These may join, so neither is dropped, and no pagoda refutes them or those between. When one of them is
+//! earlier. These may join, so neither is dropped, and no pagoda or zone refutes them or those between. When one of them is
 //! expanded, its neighbour on the solution is either the other, and the sides meet, or may join the other, and takes
 //! its place in the frontier. So the frontiers do not run out before the sides meet.
 //!
@@ -13,7 +13,6 @@
 //! within one, whose other positions stay in the frontier. When memory is short, and for a checkpoint, buckets go to the disk.
 
 use std::{
-    io,
     path::Path,
     sync::{
         Mutex,
@@ -25,20 +24,22 @@ use pegsol_core::Solution;
 
 use super::{
     bucket::{Bucket, BucketLabel},
-    checkpoint::{ProofFolder, lists},
+    checkpoint::{self, lists},
     expand::{CHILD_LABELS, ChildSink, Expanded, Expansion, ProofSetup, child_label},
-    runs::RunFile,
     set::{SHARDS, shard_of},
     side::Side,
 };
 use crate::{
-    engines::moves::{
-        pagodas::PagodaTables,
-        problem::{MoveProblem, broken_path, is_parent},
+    engines::{
+        moves::{
+            pagodas::PagodaTables,
+            problem::{MoveProblem, broken_path, is_parent},
+        },
+        run_folder::{RunFolder, resume_or_restart},
     },
     model::Limit,
     rules::{MoveList, Word, game_through},
-    runtime::{Control, Error, Event, Halt, lock, parallel::try_for_each},
+    runtime::{Control, Event, Halt, limited, lock, parallel::try_for_each},
 };
 
 const FORWARD: usize = 0;
@@ -78,23 +79,13 @@ pub enum ProofOutcome {
 
 /// `effort` grows by what the task has taken, in earlier runs too.
 pub fn prove(task: ProofTask, effort: &mut u64, control: &Control) -> Result<ProofOutcome, Halt> {
-    let folder = || task.scratch.map(|scratch| ProofFolder::new(scratch, task.problem, task.limit));
-    let mut attempt = || match task.problem.board.hole_count() {
-        ..=64 => Meeting::<u64>::new(task, folder(), control)?.run(effort),
-        _ => Meeting::<u128>::new(task, folder(), control)?.run(effort),
-    };
-    let outcome = match attempt() {
-        Err(Halt::Failed(Error::Io { path, cause }))
-            if cause.kind() == io::ErrorKind::InvalidData && task.scratch.is_some() =>
-        {
-            control.report_damage(&path);
-            folder().iter().for_each(ProofFolder::remove);
-            attempt()
-        }
-        outcome => outcome,
-    };
+    let folder = task.scratch.map(|scratch| checkpoint::folder(scratch, task.problem, task.limit));
+    let outcome = resume_or_restart(folder.as_ref(), control, |folder| match task.problem.board.hole_count() {
+        ..=64 => Meeting::<u64>::new(task, folder, control)?.run(effort),
+        _ => Meeting::<u128>::new(task, folder, control)?.run(effort),
+    });
     if let Ok(ProofOutcome::Found(_) | ProofOutcome::Exhausted) = outcome {
-        folder().iter().for_each(ProofFolder::remove);
+        folder.iter().for_each(RunFolder::remove);
     }
     outcome
 }
@@ -105,16 +96,17 @@ struct Meeting<'a, W> {
     limit: u32,
     /// The backward side is empty if the finishes are too many to list.
     sides: [Side<'a, W>; 2],
-    folder: Option<ProofFolder>,
+    folder: Option<RunFolder>,
     effort: u64,
 }
 
 impl<'a, W: Word> Meeting<'a, W> {
-    fn new(task: ProofTask<'a>, folder: Option<ProofFolder>, control: &'a Control) -> Result<Self, Halt> {
+    fn new(task: ProofTask<'a>, folder: Option<RunFolder>, control: &'a Control) -> Result<Self, Halt> {
         let ProofTask { problem, pagodas, limit, .. } = task;
-        let setup = ProofSetup::new(problem, RunFile::new(folder.as_ref().map(ProofFolder::runs), control), control)?;
-        let mut sides = pagodas.each_ref().map(|pagodas| Side::new(problem, pagodas));
-        let saved = folder.as_ref().map(|folder| folder.restore(&mut sides, &setup.space)).transpose()?.flatten();
+        let setup = ProofSetup::new(problem, RunFolder::runs(folder.as_ref(), control), control)?;
+        let mut sides = pagodas.each_ref().map(|pagodas| Side::new(problem, pagodas, setup.zone_bytes));
+        let saved =
+            folder.as_ref().map(|folder| checkpoint::restore(folder, &mut sides, &setup.space)).transpose()?.flatten();
         let ends = [&[problem.start], problem.finishes.as_deref().unwrap_or_default()];
         for (side, ends) in sides.iter_mut().zip(ends).filter(|_| saved.is_none()) {
             for pegs in ends.iter().map(|&end| setup.images.least(W::of(end))) {
@@ -144,10 +136,19 @@ impl<'a, W: Word> Meeting<'a, W> {
             }
             stopped?;
             for side in &mut self.sides {
-                self.effort += side.estimate_costs(sample_moves, &self.setup.space)?;
+                self.effort += side.estimate_costs(sample_moves, self.limit, &self.setup.images, &self.setup.space)?;
             }
             let (side, index) = self.choose();
-            let needed = self.effort.saturating_add(cost(&self.sides[side].frontier[index]) as u64);
+            let next = cost(&self.sides[side].frontier[index]) as u64;
+            match self.sides[side].learn_zones(next, self.limit, &self.setup.space, control) {
+                Ok(0) => {}
+                // A stop is dealt with above.
+                outcome => {
+                    self.effort += limited(outcome)?.unwrap_or(0);
+                    continue;
+                }
+            }
+            let needed = self.effort.saturating_add(next);
             if needed > allowed {
                 if self.effort >= REPORT_EVERY {
                     self.save()?;
@@ -163,7 +164,9 @@ impl<'a, W: Word> Meeting<'a, W> {
     }
 
     fn save(&mut self) -> Result<(), Halt> {
-        self.folder.as_mut().map_or(Ok(()), |folder| folder.save(&mut self.sides, self.effort, &self.setup.space))
+        self.folder
+            .as_mut()
+            .map_or(Ok(()), |folder| checkpoint::save(folder, &mut self.sides, self.effort, &self.setup.space))
     }
 
     /// Whether positions of `side` with this label may lie on a solution, short of the other side's frontier.
@@ -256,8 +259,16 @@ impl<'a, W: Word> Meeting<'a, W> {
         let (own, done) = (&self.sides[side], AtomicU64::new(self.effort));
         let (earlier, watch) = (own.expanded.iter().filter(is_earlier).collect(), &|more| self.watch(&done, more));
         let piece = quarter / 2 / self.setup.threads / (size_of::<W>() + 1);
-        let expansion =
-            Expansion { parents: &parents, earlier, destinations, side: own, setup: &self.setup, piece, watch };
+        let expansion = Expansion {
+            parents: &parents,
+            earlier,
+            destinations,
+            side: own,
+            setup: &self.setup,
+            moves_left: self.limit - label.moves,
+            piece,
+            watch,
+        };
         let Expanded { effort, mut met, rest } = expansion.run()?;
         drop(expansion);
         for ((bucket, facing), runs_before) in children.iter_mut().zip(facing).zip(&runs_before) {
@@ -269,6 +280,7 @@ impl<'a, W: Word> Meeting<'a, W> {
 
         let own = &mut self.sides[side];
         self.effort += effort;
+        own.effort += effort;
         own.frontier.extend(children.into_iter().flatten());
         if rest.iter().any(|runs| !runs.is_empty()) {
             let mut bucket = Bucket::new(label, &space.room)?;
@@ -350,6 +362,14 @@ impl<'a, W: Word> Meeting<'a, W> {
 /// The estimated effort of expanding a bucket, kept finite so that costs can be divided.
 fn cost<W>(bucket: &Bucket<W>) -> f64 {
     bucket.cost.unwrap_or(1.0).min(1e30)
+}
+
+/// [`prove`], with zones from the first few positions on. It also says whether it ended with any.
+#[cfg(test)]
+pub fn prove_with_zones(task: ProofTask, control: &Control) -> (ProofOutcome, bool) {
+    let mut meeting = Meeting::<u128>::new(task, None, control).unwrap();
+    meeting.sides.iter_mut().for_each(|side| side.zones.make_eager());
+    (meeting.search().unwrap(), meeting.sides.iter().any(|side| !side.zones.is_empty()))
 }
 
 #[test]

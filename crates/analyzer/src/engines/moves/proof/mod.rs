@@ -4,9 +4,10 @@ mod bucket;
 mod checkpoint;
 mod expand;
 mod meet;
-mod runs;
 mod set;
 mod shard;
 mod side;
 
+#[cfg(test)]
+pub(super) use meet::prove_with_zones;
 pub(super) use meet::{ProofOutcome, ProofTask, prove};

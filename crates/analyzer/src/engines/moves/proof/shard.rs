@@ -1,10 +1,8 @@
 //! One part of a bucket: a set in memory, and the runs that have been moved out of it.
 
-use super::{
-    runs::{Run, RunFile},
-    set::PositionTable,
-};
+use super::set::PositionTable;
 use crate::{
+    engines::runs::{Run, RunFile},
     rules::Word,
     runtime::{Halt, Room},
 };

@@ -1,4 +1,4 @@
-//! Positions on disk. A **run** is a list of them in no order, little-endian, in a file that only grows.
+//! Positions on disk. A **run** is a list of them, little-endian, in a file that only grows.
 
 use std::{
     fs::{self, File},
