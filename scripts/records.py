@@ -17,8 +17,11 @@ from pathlib import Path
 from atlas import ROOT, STOPPED_AT_A_LIMIT, Failure, find_binary, say
 from atlas_index import Json, bounds, shown_bounds, table
 
+# Another exit code of pegsol's.
+IMPOSSIBLE = 1
 FOLDER = ROOT / "results" / "records"
 PROBLEMS: list[Json] = tomllib.loads(Path(__file__).with_name("records.toml").read_text(encoding="utf-8"))["problem"]
+MINIMA = [problem for problem in PROBLEMS if problem.get("minimum")]
 
 INTRODUCTION = """\
 # Fewest moves on large boards
@@ -32,6 +35,13 @@ the best pair of the board, where a row here is for one start. The claims are un
 were not replayed here.
 """
 
+MINIMA_INTRODUCTION = """\
+## The minima of triangles
+
+No start of these boards can be solved in one move fewer than the problem above. `BOARD-minimum.jsonl` has what
+`pegsol solve BOARD --vacant START --max-moves N` printed for each solvable start, up to symmetry.
+"""
+
 
 def arguments_of(problem: Json) -> list[str]:
     return ["solve", *problem["position"].split(), "--shortest", "--time-limit", problem["time"]]
@@ -42,15 +52,45 @@ def load(problem: Json) -> Json | None:
     return json.loads(path.read_bytes()) if path.exists() else None
 
 
-def compute(binary: Path, problem: Json) -> None:
-    say(f"{problem['name']}: pegsol {shlex.join(arguments_of(problem))}")
-    command = [str(binary), *arguments_of(problem), "--out", str(FOLDER / "job"), "--format", "json"]
+def solve(binary: Path, arguments: list[str]) -> str:
+    say(f"pegsol {shlex.join(arguments)}")
+    command = [str(binary), *arguments, "--out", str(FOLDER / "job"), "--format", "json"]
     ran = subprocess.run(command, stdout=subprocess.PIPE, encoding="utf-8", check=False)
-    if ran.returncode not in (0, STOPPED_AT_A_LIMIT):
-        raise Failure(f"{problem['name']}: pegsol exited {ran.returncode}; the same command carries on")
-    new, old = bounds([json.loads(ran.stdout)]), bounds([load(problem) or {}])
+    if ran.returncode not in (0, IMPOSSIBLE, STOPPED_AT_A_LIMIT):
+        raise Failure(f"pegsol exited {ran.returncode}; the same command carries on")
+    return ran.stdout
+
+
+def compute(binary: Path, problem: Json) -> None:
+    printed = solve(binary, arguments_of(problem))
+    new, old = bounds([json.loads(printed)]), bounds([load(problem) or {}])
     if new and (not old or (new[0] >= old[0] and new[1] <= old[1])):
-        (FOLDER / f"{problem['name']}.json").write_text(ran.stdout, encoding="utf-8")
+        (FOLDER / f"{problem['name']}.json").write_text(printed, encoding="utf-8")
+    if problem in MINIMA and (result := load(problem)):
+        board, limits = board_of(problem), ["--max-moves", str(result["moves"] - 1), "--time-limit", problem["time"]]
+        lines = [solve(binary, ["solve", board, "--vacant", start, *limits]) for start in solvable_starts(board)]
+        (FOLDER / f"{board}-minimum.jsonl").write_text("".join(lines), encoding="utf-8")
+
+
+def board_of(problem: Json) -> str:
+    return str(problem["position"].split()[0])
+
+
+def solvable_starts(triangle: str) -> list[str]:
+    """Those of the atlas, up to symmetry. Images are as far from the three sides."""
+    starts = json.loads((FOLDER.parent / triangle / "analysis.json").read_bytes())["starts"]
+    rows, distinct = int(starts[-1]["vacant"][0][1:]), dict[tuple[int, ...], str]()
+    for hole in (start["vacant"][0] for start in starts if start["fewest_pegs"] == 1):
+        column, row = ord(hole[0]) - ord("a"), int(hole[1:])
+        distinct.setdefault(tuple(sorted([column, row - 1 - column, rows - row])), hole)
+    return list(distinct.values())
+
+
+def refuted_starts(board: str, moves: int) -> list[str]:
+    """The starts that are proved to need so many moves."""
+    results = map(json.loads, (FOLDER / f"{board}-minimum.jsonl").read_bytes().splitlines())
+    refuted = (each for each in results if (each["verdict"], each["max_moves"]) == ("impossible", moves - 1))
+    return [hole for each in refuted for hole in each["board"]["holes"] if hole not in each["pegs"]]
 
 
 def readme() -> str:
@@ -69,7 +109,13 @@ def readme() -> str:
     solutions = [
         f"- **{problem['name']}**, {result['moves']} moves: `{result['solution']}`\n" for problem, result in results
     ]
-    return "\n".join([INTRODUCTION, table(columns, rows), "## Solutions\n", "".join(solutions)])
+    best = [(board_of(problem), result["moves"]) for problem, result in results if problem in MINIMA]
+    minima = table(
+        {"Board": "---", "Fewest moves": "--:", "Starts that are proved to need as many": "---"},
+        [[board, str(moves), ", ".join(refuted_starts(board, moves))] for board, moves in best],
+    )
+    parts = [INTRODUCTION, table(columns, rows), MINIMA_INTRODUCTION, minima, "## Solutions\n", "".join(solutions)]
+    return "\n".join(parts)
 
 
 def faults(binary: Path) -> Iterator[str]:
@@ -81,6 +127,9 @@ def faults(binary: Path) -> Iterator[str]:
             moves = bounds([result])
             if not moves or moves[1] != len(result["solution"].split(",")):
                 yield f"{problem['name']}: its upper bound is not the length of its solution"
+            board = board_of(problem)
+            if problem in MINIMA and refuted_starts(board, result["moves"]) != solvable_starts(board):
+                yield f"{problem['name']}: some start of {board} may take fewer moves"
     if (FOLDER / "README.md").read_text(encoding="utf-8") != readme():
         yield f"{FOLDER / 'README.md'} is out of date; run scripts/records.py --index-only"
 

@@ -16,7 +16,7 @@ use crate::{
     runtime::{Control, Halt},
 };
 
-/// The first stretches have so many moves. A beam has seen every shorter way through fewer.
+/// The first stretches have so many moves.
 const LEAST_STRETCH: usize = 8;
 /// Building a stretch's tables takes about as long as this effort.
 const EFFORT_PER_STRETCH: u64 = 250_000;

@@ -9,7 +9,7 @@ use crate::{
         run_folder::RunFolder,
         runs::{Run, RunFile},
     },
-    model::BoardInfo,
+    model::{BoardInfo, Limit},
     runtime::{Control, Halt, record::Format},
 };
 
@@ -37,16 +37,20 @@ pub(super) fn problem_of(sides: &[LevelSide; 2]) -> String {
     format!("{:016x}", xxhash_rust::xxh3::xxh3_64(text.as_bytes()))
 }
 
-/// Gives `sides` the levels and the bounds that were saved, if any were.
+/// Gives `sides` the levels and the bounds that were saved, if any were. Their last levels may have `most` so many positions.
 pub(super) fn restore(
     folder: &RunFolder,
     problem: &str,
     sides: &mut [LevelSide; 2],
+    most: usize,
     file: &RunFile,
     control: &Control,
 ) -> Result<(), Halt> {
     let is_whole = |saved: &Checkpoint| saved.problem == problem && saved.sides.iter().all(|it| !it.levels.is_empty());
     let Some(saved) = folder.read(is_whole)? else { return Ok(()) };
+    if saved.sides.iter().flat_map(|side| side.levels.last()).flatten().map(|run| run.len()).sum::<usize>() > most {
+        return Err(Limit::Memory.into());
+    }
     for (side, saved) in sides.iter_mut().zip(&saved.sides) {
         side.levels = saved.levels.iter().map(|runs| Level { positions: Vec::new(), runs: runs.clone() }).collect();
         let Level { positions, runs } = &mut side.levels[saved.levels.len() - 1];

@@ -65,11 +65,11 @@ pub(crate) fn search(
         LevelSide { board, images, jumps: &jumps, levels, learner }
     };
     let folder = scratch.map(|scratch| RunFolder::new(scratch, checkpoint::FORMAT));
-    resume_or_restart(folder.as_ref(), control, |mut folder| {
+    resume_or_restart(folder.as_ref(), control, |folder| {
         let sides = [side(&[start]), side(&Vec::from_iter(ends.iter().map(|&end| board.complement(end))))];
         let (file, is_own_reverse) = (RunFolder::runs(folder.as_ref(), control), ends == [board.complement(start)]);
         let mut search = Search { sides, is_own_reverse, width, memory, symmetries: group.len(), file, control };
-        if search.grow_levels(folder.as_mut())? { meeting(&search.sides, &search.file) } else { search.send_beams() }
+        if search.grow_levels(folder)? { meeting(&search.sides, &search.file) } else { search.send_beams() }
     })
 }
 
@@ -87,16 +87,18 @@ struct Search<'a> {
 
 impl Search<'_> {
     /// Adds whole levels. True if the sides have come together, and false if they are too wide.
-    fn grow_levels(&mut self, folder: Option<&mut RunFolder>) -> Result<bool, Halt> {
-        let Some(folder) = folder else {
-            return std::iter::repeat_with(|| self.add_level()).find_map(Result::transpose).expect("it is endless");
-        };
-        let problem = checkpoint::problem_of(&self.sides);
-        checkpoint::restore(folder, &problem, &mut self.sides, &self.file, self.control)?;
+    fn grow_levels(&mut self, mut folder: Option<RunFolder>) -> Result<bool, Halt> {
+        let (problem, most) =
+            (checkpoint::problem_of(&self.sides), self.memory / (2 * self.symmetries + 1) / size_of::<Position>());
+        if let Some(folder) = &folder {
+            checkpoint::restore(folder, &problem, &mut self.sides, most, &self.file, self.control)?;
+        }
         loop {
             let outcome = self.add_level();
             let has_stopped = matches!(outcome, Ok(Some(false)) | Err(Halt::Limit(_)));
-            if has_stopped || matches!(outcome, Ok(None)) && folder.is_due(self.control) {
+            if let Some(folder) = &mut folder
+                && (has_stopped || matches!(outcome, Ok(None)) && folder.is_due(self.control))
+            {
                 checkpoint::save(folder, &problem, &mut self.sides, &self.file)?;
             }
             if let Some(have_met) = outcome? {

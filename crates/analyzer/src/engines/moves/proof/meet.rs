@@ -140,7 +140,7 @@ impl<'a, W: Word> Meeting<'a, W> {
             }
             let (side, index) = self.choose();
             let next = cost(&self.sides[side].frontier[index]) as u64;
-            match self.sides[side].learn_zones(next, self.limit, &self.setup.space, control) {
+            match self.sides[side].learn_zones(next.min(allowed), self.limit, &self.setup.space, control) {
                 Ok(0) => {}
                 // A stop is dealt with above.
                 outcome => {

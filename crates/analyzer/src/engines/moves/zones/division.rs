@@ -79,7 +79,7 @@ impl<'a> Divider<'a> {
         Self { board, packings, colours: colours(board), distances, random }
     }
 
-    /// In it, a move pays all but 1 to begin, which is the best for most colours.
+    /// In it, a move pays all but 1 to begin.
     pub fn fresh(&mut self) -> Division {
         self.completed(Division { zones: Vec::new(), to_begin: vec![PRICE - 1; self.board.hole_count()] })
     }

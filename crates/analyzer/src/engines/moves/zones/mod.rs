@@ -25,5 +25,5 @@ mod window;
 pub(super) use division::{Divider, ZoneBound};
 pub(super) use learner::{Sample, ZoneLearner};
 
-/// What a move pays. A finer one gained nothing.
+/// What a move pays. Parts of 3 and 1 refuted more than 1 and 1, and on the whole no fewer than 7 and 1.
 const PRICE: u8 = 4;

@@ -10,7 +10,7 @@ use pegsol_core::{Board, Hole, Position};
 use super::PRICE;
 use crate::rules::Direction;
 
-/// The most holes in a window. With 20, the tables took fifteen times as long and refuted little more.
+/// The most holes in a window. With 20, the tables took over ten times as long, and refuted little more.
 pub const WINDOW_HOLES: usize = u16::BITS as usize;
 /// The most that [`Zone::payments`] holds at once: the states of each of the last few payments, and the table.
 pub const WORKING_BYTES: usize = ((PRICE as usize + 2) * (WINDOW_HOLES + 1) / 8 + 2) << WINDOW_HOLES;
