@@ -17,5 +17,5 @@ pub(crate) use self::{
     moves::{Direction, MoveGenerator, MoveList, game_through, may_lead},
     pagodas::{MOST_PAGODAS, PagodaLearner, Slack, Threshold},
     symmetry::{Images, fixing, keeps_goal},
-    word::Word,
+    word::{HAS_PEG, Word},
 };

@@ -7,6 +7,16 @@ use std::{
 
 use pegsol_core::Position;
 
+/// Of a word that has a bit for each position on six holes: for each hole, the bits whose positions have a peg there.
+pub(crate) const HAS_PEG: [u64; 6] = [
+    0xaaaa_aaaa_aaaa_aaaa,
+    0xcccc_cccc_cccc_cccc,
+    0xf0f0_f0f0_f0f0_f0f0,
+    0xff00_ff00_ff00_ff00,
+    0xffff_0000_ffff_0000,
+    0xffff_ffff_0000_0000,
+];
+
 /// A machine word with a bit for each hole.
 pub(crate) trait Word:
     Copy + Default + Ord + Hash + Send + Sync + BitAnd<Output = Self> + BitOr<Output = Self> + BitXor<Output = Self>

@@ -5,18 +5,9 @@
 
 use pegsol_core::{Board, Jump, Position};
 
-use crate::runtime::simd::Simd;
+use crate::{rules::HAS_PEG, runtime::simd::Simd};
 
-const LOW_HOLES: usize = 6;
-/// For each low hole, the bits of a word whose positions have a peg there.
-const HAS_PEG: [u64; LOW_HOLES] = [
-    0xaaaa_aaaa_aaaa_aaaa,
-    0xcccc_cccc_cccc_cccc,
-    0xf0f0_f0f0_f0f0_f0f0,
-    0xff00_ff00_ff00_ff00,
-    0xffff_0000_ffff_0000,
-    0xffff_ffff_0000_0000,
-];
+const LOW_HOLES: usize = HAS_PEG.len();
 /// For each number of pegs in the low holes, the bits of a word whose positions have so many.
 const HAS_PEGS: [u64; LOW_HOLES + 1] = {
     let (mut masks, mut bit) = ([0; _], 0u32);

@@ -8,22 +8,12 @@ use std::collections::VecDeque;
 use pegsol_core::{Board, Hole, Position};
 
 use super::PRICE;
-use crate::rules::Direction;
+use crate::rules::{Direction, HAS_PEG};
 
 /// The most holes in a window. With 20, the tables took over ten times as long, and refuted little more.
 pub const WINDOW_HOLES: usize = u16::BITS as usize;
 /// The most that [`Zone::payments`] holds at once: the states of each of the last few payments, and the table.
 pub const WORKING_BYTES: usize = ((PRICE as usize + 2) * (WINDOW_HOLES + 1) / 8 + 2) << WINDOW_HOLES;
-
-/// For each of a pattern's low six bits, where in a word the patterns with that bit are.
-const HAVING: [u64; 6] = [
-    0xaaaa_aaaa_aaaa_aaaa,
-    0xcccc_cccc_cccc_cccc,
-    0xf0f0_f0f0_f0f0_f0f0,
-    0xff00_ff00_ff00_ff00,
-    0xffff_0000_ffff_0000,
-    0xffff_ffff_0000_0000,
-];
 
 #[derive(Clone)]
 pub struct Zone {
@@ -47,7 +37,7 @@ struct Step {
 impl Step {
     /// Adds to the patterns `to` those that it makes of the patterns `from`. Returns whether any was new.
     fn take(self, from: &[u64], to: &mut [u64]) -> bool {
-        let fits = |bit: usize| if self.before >> bit & 1 == 1 { HAVING[bit] } else { !HAVING[bit] };
+        let fits = |bit: usize| if self.before >> bit & 1 == 1 { HAS_PEG[bit] } else { !HAS_PEG[bit] };
         let legal = (0..6).filter(|bit| self.flip >> bit & 1 == 1).fold(u64::MAX, |legal, bit| legal & fits(bit));
         let shift = (self.before ^ self.flip).wrapping_sub(self.before) as u32 % 64;
         let (flip, before) = (self.flip / 64, self.before / 64);
